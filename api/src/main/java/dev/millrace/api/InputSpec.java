@@ -1,0 +1,30 @@
+package dev.millrace.api;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One input of a transform.
+ *
+ * @param name unique within the transform; what {@link Arguments} is asked for
+ * @param snapshot whether an incremental run reads all of it
+ */
+public record InputSpec(String name, Ref ref, Delivery delivery, boolean snapshot) {
+  /** What the input reads. */
+  public sealed interface Ref {}
+
+  /** A source or a stored dataset. */
+  public record ByAlias(String alias) implements Ref {}
+
+  /** A Delta table's id, or a name bound under {@code sources}. */
+  public record ById(String id) implements Ref {}
+
+  /** Another transform's output; {@code output} may be left out when it has one. */
+  public record ByTransform(String transform, @Nullable String output) implements Ref {}
+
+  /** The form in which the transform takes the input. */
+  public enum Delivery {
+    FRAME,
+    VALUE,
+    HANDLE
+  }
+}

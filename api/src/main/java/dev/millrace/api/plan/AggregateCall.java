@@ -1,0 +1,18 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.frame.Type;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One aggregate of a group or a window frame.
+ *
+ * @param filter when present, only rows for which it is true count, and arguments are evaluated for
+ *     those alone
+ */
+public record AggregateCall(
+    AggregateFunction function, List<Term> arguments, @Nullable Term filter, Type type) {
+  public AggregateCall {
+    arguments = List.copyOf(arguments);
+  }
+}

@@ -1,0 +1,104 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.frame.DataException;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
+import java.io.Serializable;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A checked expression over one row of a plan's input. {@code toString} is for messages. */
+public sealed interface Term extends Serializable {
+  Type type();
+
+  /** The terms that this one is computed from. */
+  default List<Term> arguments() {
+    return List.of();
+  }
+
+  /** This term with each column replaced. */
+  default Term mapColumns(Function<Column, Term> replace) {
+    if (this instanceof Column column) {
+      return replace.apply(column);
+    }
+    List<Term> mapped = arguments().stream().map(term -> term.mapColumns(replace)).toList();
+    if (this instanceof Call call) {
+      return new Call(call.function(), mapped, call.type());
+    }
+    if (this instanceof Lambda lambda) {
+      return new Lambda(lambda.name(), lambda.body(), mapped, lambda.type());
+    }
+    return this;
+  }
+
+  /** The positions of the columns that this term reads. */
+  default BitSet columns() {
+    BitSet used = new BitSet();
+    if (this instanceof Column column) {
+      used.set(column.index());
+    }
+    arguments().forEach(term -> used.or(term.columns()));
+    return used;
+  }
+
+  /** The input's column at {@code index}. The name is only for messages. */
+  record Column(int index, String name, Type type) implements Term {
+    public static Column of(Schema schema, int index) {
+      return new Column(index, schema.field(index).name(), schema.type(index));
+    }
+
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
+  /** A Java value, as {@link Type} lists them. */
+  record Literal(@Nullable Object value, Type type) implements Term {
+    @Override
+    public String toString() {
+      return value instanceof String ? "'" + value + "'" : String.valueOf(value);
+    }
+  }
+
+  /** A built-in function, whose arguments already have the types that it documents. */
+  record Call(ScalarFunction function, List<Term> arguments, Type type) implements Term {
+    public Call {
+      arguments = List.copyOf(arguments);
+    }
+
+    @Override
+    public String toString() {
+      return arguments.stream()
+          .map(Term::toString)
+          .collect(Collectors.joining(", ", function.name().toLowerCase(Locale.ROOT) + "(", ")"));
+    }
+  }
+
+  /** A user's function of the arguments' Java values. */
+  record Lambda(String name, Body body, List<Term> arguments, Type type) implements Term {
+    public Lambda {
+      arguments = List.copyOf(arguments);
+    }
+
+    /**
+     * Takes and gives Java values as {@link Type} lists them, nulls too. Called from several
+     * threads; fails with a {@link DataException}.
+     */
+    @FunctionalInterface
+    public interface Body extends Serializable {
+      @Nullable Object apply(List<@Nullable Object> values);
+    }
+
+    @Override
+    public String toString() {
+      return arguments.stream()
+          .map(Term::toString)
+          .collect(Collectors.joining(", ", name + "(", ")"));
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.millrace.api.spi;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.frame.DataException;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Plan;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+
+/**
+ * A live engine, called from several threads at once. When a calling thread is interrupted, the
+ * engine gives up that thread's work. An error in the data is a {@link DataException}, and a {@link
+ * MillraceException} from a source passes through unchanged.
+ *
+ * @param <F> the engine's own frame type, or {@code Void} when it offers none
+ */
+public interface Engine<F> extends AutoCloseable {
+  /** Evaluates a plan and hands over its rows. */
+  BatchReader rows(Plan plan);
+
+  /**
+   * Evaluates a plan once, for a result that is read several times. What comes back gives the same
+   * rows each time, until the engine closes.
+   */
+  default Plan retain(Plan plan) {
+    return new Plan.Scan(new MemorySource("result", plan.schema(), rows(plan).toList()));
+  }
+
+  /**
+   * A plan as the engine's own frame, which the caller may change without affecting anyone else.
+   */
+  default F evaluate(Plan plan) {
+    throw new UnsupportedOperationException("This engine has no frame type of its own");
+  }
+
+  /**
+   * The schema of an engine's own frame, which then comes back to the engine as a {@link
+   * Plan.Held}.
+   */
+  default Schema schema(F frame) {
+    throw new UnsupportedOperationException("This engine has no frame type of its own");
+  }
+
+  /**
+   * What {@code context.resource(type)} gives. An engine that declares {@code MATERIALIZE} offers
+   * its {@link Materializer} here.
+   */
+  default <T> Optional<T> resource(Class<T> type) {
+    return Optional.empty();
+  }
+
+  /**
+   * Runs one transform's whole work on the calling thread, so that the engine can label it, cancel
+   * what it leaves behind and translate the errors of native calls.
+   */
+  default <T> T within(String transform, Callable<T> work) throws Exception {
+    return work.call();
+  }
+
+  @Override
+  void close();
+}

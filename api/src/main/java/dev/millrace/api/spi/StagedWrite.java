@@ -1,0 +1,23 @@
+package dev.millrace.api.spi;
+
+import dev.millrace.api.plan.Plan;
+import java.util.List;
+import java.util.Map;
+
+/** Files that are written but not yet part of their table. */
+public interface StagedWrite {
+  /** The files, each with its row count. There are none for no rows. */
+  List<DataFile> files();
+
+  /** Reads the files back, with the schema that was staged. */
+  Plan rows();
+
+  /**
+   * Commits exactly one version that adds the files, takes {@code remove} away and sets the table
+   * properties, even with no file to add. Returns that version.
+   */
+  long commit(List<DataFile> remove, Map<String, String> properties);
+
+  /** Deletes the files. Never called after a commit that may have landed. */
+  void discard();
+}

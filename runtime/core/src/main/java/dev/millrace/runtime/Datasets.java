@@ -1,0 +1,42 @@
+package dev.millrace.runtime;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.event.OutputResult;
+import dev.millrace.runtime.table.TableVersion;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The stored datasets of a warehouse, as the chosen branch sees them. Reading opens no engine;
+ * writing takes the writer's lock.
+ */
+public interface Datasets {
+  /** By alias. */
+  List<DatasetName> list();
+
+  Optional<TableVersion> find(DatasetName dataset);
+
+  /** The transform that last built this version, from its build record. */
+  Optional<String> builtBy(DatasetName dataset, TableVersion version);
+
+  /** Stores rows as a dataset, in mode {@code OVERWRITE} or {@code APPEND}. */
+  OutputResult store(Source rows, DatasetName dataset, WriteMode mode);
+
+  /** Compacts small files, and returns the version afterwards. */
+  long optimize(DatasetName dataset);
+
+  /**
+   * Deletes files that neither a version within Delta's retention nor a branch needs, and returns
+   * how many.
+   */
+  long vacuum(DatasetName dataset);
+
+  /** Makes an earlier version the latest again, and returns the new version. */
+  long restore(DatasetName dataset, long version);
+
+  List<String> branches();
+
+  void deleteBranch(String branch);
+}

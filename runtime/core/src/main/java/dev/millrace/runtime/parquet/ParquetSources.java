@@ -1,0 +1,36 @@
+package dev.millrace.runtime.parquet;
+
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.storage.Location;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Reads Parquet files into columnar batches. */
+@SuppressWarnings("DoNotCallSuggester")
+public final class ParquetSources {
+  private ParquetSources() {}
+
+  /** The columns of one file, from its footer. */
+  public static Schema schema(Location.Entry file) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * The files' rows under {@code schema}. Columns match by name, a missing one is null and a
+   * narrower type is widened.
+   *
+   * @param constantColumns columns of {@code schema} that are not in the files, such as those of
+   *     partition folders
+   * @param constants each file's Java values for those columns
+   */
+  public static Source read(
+      String name,
+      Schema schema,
+      List<Location.Entry> files,
+      List<String> constantColumns,
+      Function<Location.Entry, List<@Nullable Object>> constants) {
+    throw new UnsupportedOperationException();
+  }
+}

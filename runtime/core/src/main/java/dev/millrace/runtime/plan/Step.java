@@ -1,0 +1,51 @@
+package dev.millrace.runtime.plan;
+
+import dev.millrace.api.InputSpec;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.spi.EngineProvider;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** A transform with everything resolved that running it needs. Steps are compared by identity. */
+public interface Step {
+  String pipeline();
+
+  TransformDefinition definition();
+
+  default String name() {
+    return definition().name();
+  }
+
+  EngineProvider engine();
+
+  /** By {@link InputSpec#name}. */
+  Map<String, Binding> inputs();
+
+  /** The steps of this run that must end first: those of its inputs and of {@code depends}. */
+  List<Step> upstream();
+
+  /** Those of {@link #upstream} that {@code depends} names. */
+  List<Step> depends();
+
+  /** Parameter values by name, of their declared types. */
+  Map<String, Object> params();
+
+  /**
+   * Whether the user's selection names it, rather than it being pulled in for an unstored result.
+   * With no selection, every step is selected.
+   */
+  boolean selected();
+
+  /**
+   * A hash of code, parameters, source options, checks, outputs and {@code depends}, reaching
+   * through unstored upstreams. Computed when first asked for.
+   */
+  String buildKey();
+
+  /**
+   * Why the key cannot tell that this step's own work is current, such as {@code it reads the
+   * clock} or {@code it is marked always}.
+   */
+  Optional<String> alwaysRuns();
+}

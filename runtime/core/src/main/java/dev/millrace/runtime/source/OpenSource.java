@@ -1,0 +1,53 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.table.TableVersion;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** A source pinned to what it holds now. */
+public sealed interface OpenSource {
+  /** All rows. The first call may read data to decide the schema. */
+  Source all();
+
+  /** A Delta table, or a dataset. */
+  record Table(String name, TableVersion version) implements OpenSource {
+    @Override
+    public Source all() {
+      return version.read(name);
+    }
+  }
+
+  /** Rows that have no versions and are read afresh in each run, as from a database. */
+  record Query(Supplier<Source> rows) implements OpenSource {
+    @Override
+    public Source all() {
+      return rows.get();
+    }
+  }
+
+  /** A set of files, which has only been listed so far. */
+  non-sealed interface FileSet extends OpenSource {
+    /** By relative path. */
+    List<SourceFile> files();
+
+    /**
+     * Decides how to read some of the files, which may be none when there is an earlier decision.
+     *
+     * @param earlier the decision under which this source's other files were read. Its columns keep
+     *     their types, or the read fails with the file and the cause; new columns are added
+     */
+    Reading read(List<SourceFile> files, @Nullable String earlier);
+  }
+
+  /**
+   * One file, with its path relative to the source's folder, or just its name when the source is
+   * that file.
+   */
+  record SourceFile(String relativePath, Location.Entry entry) {}
+
+  /** Rows, and the decision behind them as JSON that the build record keeps. */
+  record Reading(Source source, String decision) {}
+}

@@ -1,0 +1,36 @@
+package dev.millrace.runtime.source;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * A source as it is configured. Texts may hold {@code ${env:NAME}}, which is filled in only when
+ * the source is opened, so a spec is safe to store and to hash.
+ *
+ * @param path a file, a folder, a glob, a Delta table or a JDBC URL
+ * @param options by the names that {@code millrace.yaml} uses; values are text, numbers, booleans,
+ *     lists and maps
+ */
+public record SourceSpec(String path, Map<String, Object> options) {
+  public SourceSpec {
+    options = Collections.unmodifiableMap(new TreeMap<>(options));
+  }
+
+  public static SourceSpec of(String path) {
+    return new SourceSpec(path, Map.of());
+  }
+
+  public SourceSpec with(String option, Object value) {
+    Map<String, Object> changed = new HashMap<>(options);
+    changed.put(option, value);
+    return new SourceSpec(path, changed);
+  }
+
+  /** What is wrong with the options, found without reading anything. */
+  public List<String> problems() {
+    return List.of();
+  }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.runtime.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.channels.FileChannel;
+import java.nio.channels.SeekableByteChannel;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A location on the local disk. */
+record LocalLocation(String absolutePath) implements Location {
+  private Path path() {
+    return Path.of(absolutePath);
+  }
+
+  @Override
+  public URI uri() {
+    return path().toUri();
+  }
+
+  @Override
+  public Optional<Path> localPath() {
+    return Optional.of(path());
+  }
+
+  @Override
+  public String name() {
+    return Objects.toString(path().getFileName(), "");
+  }
+
+  @Override
+  public Location parent() {
+    return resolve("..");
+  }
+
+  @Override
+  public Location resolve(String relative) {
+    return Location.of(path().resolve(relative));
+  }
+
+  @Override
+  public Location at(URI uri) {
+    return Location.of(Path.of(uri));
+  }
+
+  @Override
+  public Map<String, String> fileSystemSettings() {
+    return Map.of();
+  }
+
+  @Override
+  public Optional<Entry> stat() throws IOException {
+    try {
+      BasicFileAttributes file = Files.readAttributes(path(), BasicFileAttributes.class);
+      return Optional.of(
+          new Entry(
+              this, file.isDirectory(), file.size(), file.lastModifiedTime().toMillis(), null));
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    }
+  }
+
+  @Override
+  public List<Entry> list() throws IOException {
+    List<Entry> entries = new ArrayList<>();
+    for (Path child : children(path())) {
+      Location.of(child).stat().ifPresent(entries::add);
+    }
+    return entries;
+  }
+
+  @Override
+  public SeekableByteChannel open() throws IOException {
+    return FileChannel.open(path());
+  }
+
+  @Override
+  public byte[] readAllBytes() throws IOException {
+    return Files.readAllBytes(path());
+  }
+
+  @Override
+  public void write(byte[] content) throws IOException {
+    Path draft = path().resolveSibling("." + name() + "." + UUID.randomUUID() + ".tmp");
+    Files.createDirectories(requireNonNull(draft.getParent()));
+    try {
+      Files.write(draft, content, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.move(draft, path(), StandardCopyOption.ATOMIC_MOVE);
+    } finally {
+      Files.deleteIfExists(draft);
+    }
+  }
+
+  @Override
+  public void delete() throws IOException {
+    if (Files.isDirectory(path(), LinkOption.NOFOLLOW_LINKS)) {
+      for (Path child : children(path())) {
+        Location.of(child).delete();
+      }
+    }
+    Files.deleteIfExists(path());
+  }
+
+  private static List<Path> children(Path folder) throws IOException {
+    try (Stream<Path> children = Files.list(folder)) {
+      return children.sorted().toList();
+    } catch (NoSuchFileException e) {
+      return List.of();
+    }
+  }
+
+  @Override
+  public String toString() {
+    return absolutePath;
+  }
+}
