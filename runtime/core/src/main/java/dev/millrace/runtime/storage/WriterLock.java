@@ -4,14 +4,14 @@ import java.time.Duration;
 import java.util.function.Consumer;
 
 /** The right to write to one warehouse or branch, which a dead process cannot keep. */
-@SuppressWarnings("DoNotCallSuggester")
 public interface WriterLock extends AutoCloseable {
   /**
    * Takes the lock of the warehouse at {@code root}. While another writer has it, tells {@code
    * waiting} who that is, once, and waits up to {@code patience}.
    */
   static WriterLock acquire(Location root, Duration patience, Consumer<String> waiting) {
-    throw new UnsupportedOperationException();
+    Location folder = root.resolve("_millrace");
+    return new DiskLock(folder.localPath().orElseThrow()).await(root, patience, waiting);
   }
 
   /** Fails unless this writer still has the lock. Called before each commit. */

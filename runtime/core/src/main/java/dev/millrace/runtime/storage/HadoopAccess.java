@@ -1,0 +1,34 @@
+package dev.millrace.runtime.storage;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
+
+/**
+ * A {@link Location} as libraries that are built on Hadoop need it. Using this class loads Hadoop.
+ */
+public final class HadoopAccess {
+  private static final Map<Map<String, String>, Configuration> CONFIGURATIONS =
+      new ConcurrentHashMap<>();
+
+  private HadoopAccess() {}
+
+  /** A copy, which the caller may change. */
+  public static Configuration configuration(Location location) {
+    return new Configuration(
+        CONFIGURATIONS.computeIfAbsent(location.fileSystemSettings(), HadoopAccess::load));
+  }
+
+  public static Path path(Location location) {
+    return new Path(location.uri());
+  }
+
+  private static Configuration load(Map<String, String> settings) {
+    Configuration configuration = new Configuration();
+    settings.forEach(configuration::set);
+    // Parses Hadoop's default files now, so that no copy has to.
+    configuration.size();
+    return configuration;
+  }
+}
