@@ -1,0 +1,77 @@
+package dev.millrace.api.plan;
+
+import dev.millrace.api.frame.DataException;
+import dev.millrace.api.frame.Type;
+
+/**
+ * Tells which terms some value can make fail, and so must stay behind the filters guarding them.
+ */
+public final class Fallibility {
+  private Fallibility() {}
+
+  /** False only when no input can make the term raise a {@link DataException}. */
+  public static boolean canFail(Term term) {
+    return term instanceof Term.Lambda
+        || (term instanceof Term.Call call && failsByItself(call))
+        || term.arguments().stream().anyMatch(Fallibility::canFail);
+  }
+
+  private static boolean failsByItself(Term.Call call) {
+    Type type = call.type();
+    return switch (call.function()) {
+      case ADD, SUBTRACT, MULTIPLY ->
+          type instanceof Type.Decimal decimal
+              ? decimal.precision() == Type.Decimal.MAX_PRECISION
+              : type.kind().isIntegral();
+      case DIVIDE ->
+          !hasNonZeroDivisor(call)
+              || (type instanceof Type.Decimal decimal
+                  && decimal.precision() == Type.Decimal.MAX_PRECISION);
+      case REMAINDER -> !hasNonZeroDivisor(call);
+      case NEGATE, ABS -> type.kind().isIntegral();
+      case ROUND, BROUND -> !type.kind().isFloating();
+      case CAST -> !alwaysCasts(call.arguments().get(0).type(), type);
+      case REPEAT, DATE_ADD, ADD_MONTHS, MAKE_DATE, TIMESTAMP_ADD, TO_TIMESTAMP, MAP -> true;
+      case ELEMENT_AT, TRY_ELEMENT_AT -> call.arguments().get(0).type() instanceof Type.ArrayOf;
+      default -> false;
+    };
+  }
+
+  private static boolean hasNonZeroDivisor(Term.Call call) {
+    return call.arguments().get(1) instanceof Term.Literal literal
+        && literal.value() instanceof Number divisor
+        && divisor.doubleValue() != 0;
+  }
+
+  private static boolean alwaysCasts(Type from, Type to) {
+    Type.Kind source = from.kind();
+    if (from.equals(to) || source == Type.Kind.NULL) {
+      return true;
+    }
+    return switch (to.kind()) {
+      case STRING, BINARY -> true;
+      case BOOLEAN, FLOAT, DOUBLE, DATE -> source != Type.Kind.STRING;
+      case TIMESTAMP, TIMESTAMP_NTZ ->
+          source == Type.Kind.TIMESTAMP || source == Type.Kind.TIMESTAMP_NTZ;
+      case BYTE, SHORT, INT, LONG ->
+          source == Type.Kind.BOOLEAN || (source.isIntegral() && source.compareTo(to.kind()) < 0);
+      case DECIMAL -> holdsEvery((Type.Decimal) to, from);
+      case ARRAY, STRUCT, MAP, NULL -> false;
+    };
+  }
+
+  private static boolean holdsEvery(Type.Decimal target, Type from) {
+    int wholeDigits = target.precision() - target.scale();
+    if (from instanceof Type.Decimal source) {
+      int carry = source.scale() > target.scale() ? 1 : 0;
+      return wholeDigits >= source.precision() - source.scale() + carry;
+    }
+    return switch (from.kind()) {
+      case BYTE -> wholeDigits >= 3;
+      case SHORT -> wholeDigits >= 5;
+      case INT -> wholeDigits >= 10;
+      case LONG -> wholeDigits >= 19;
+      default -> false;
+    };
+  }
+}
