@@ -2,52 +2,150 @@ package dev.millrace.api;
 
 import dev.millrace.api.frame.Frame;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 
-/** One transform, whether it was declared by annotations or by the builder. */
-public interface TransformDefinition {
-  String name();
+/** One immutable transform, whether it was declared by annotations or by the builder. */
+public final class TransformDefinition {
+  private final TransformBuilder declared;
 
-  String description();
+  /** The builder is this object's own from now on. */
+  TransformDefinition(TransformBuilder declared) {
+    this.declared = declared;
+  }
 
-  Set<String> tags();
+  public static TransformBuilder builder(String name) {
+    return new TransformBuilder(name);
+  }
+
+  /** A builder that starts as a copy of this transform. */
+  public TransformBuilder toBuilder() {
+    return declared.copy();
+  }
+
+  public String name() {
+    return declared.name;
+  }
+
+  public String description() {
+    return declared.description;
+  }
+
+  public Set<String> tags() {
+    return Collections.unmodifiableSet(declared.tags);
+  }
+
+  /** The engine that the declaration names. An engine's own {@link #frameType} pins it too. */
+  public Optional<String> engine() {
+    return Optional.ofNullable(declared.engine);
+  }
+
+  /** The names of transforms that must end first, although no rows come from them. */
+  public List<String> depends() {
+    return List.copyOf(declared.depends);
+  }
 
   /** The class name of the frames in the signature: {@link Frame}'s, or an engine's own. */
-  String frameType();
+  public String frameType() {
+    return declared.frameType;
+  }
 
-  List<InputSpec> inputs();
+  /** Whether its frames are the portable {@link Frame}. */
+  public boolean isPortable() {
+    return declared.frameType.equals(Frame.class.getName());
+  }
 
-  List<OutputSpec> outputs();
+  public List<InputSpec> inputs() {
+    return Collections.unmodifiableList(declared.inputs);
+  }
+
+  public List<OutputSpec> outputs() {
+    return Collections.unmodifiableList(declared.outputs);
+  }
+
+  /** The Java type of an input that is a value and not a frame. */
+  public Class<?> valueType(InputSpec input) {
+    return declared.valueTypes.getOrDefault(input, Object.class);
+  }
+
+  /** The Java type of an output that is a value and not a frame. */
+  public Class<?> valueType(OutputSpec output) {
+    return declared.valueTypes.getOrDefault(output, Object.class);
+  }
+
+  public List<ParamSpec> params() {
+    return Collections.unmodifiableList(declared.params);
+  }
 
   /** By input or output. */
-  List<CheckSpec> checks();
+  public List<CheckSpec> checks() {
+    return Collections.unmodifiableList(declared.checks);
+  }
 
-  Optional<IncrementalSpec> incremental();
+  public Optional<IncrementalSpec> incremental() {
+    return Optional.ofNullable(declared.incremental);
+  }
+
+  /** Whether it runs even when nothing has changed. */
+  public boolean always() {
+    return declared.always;
+  }
+
+  /**
+   * Whether it is declared to take the {@link TransformContext}, so that planning never calls it.
+   */
+  public boolean takesContext() {
+    return declared.takesContext;
+  }
 
   /** How many more times a failed transform is tried. */
-  int retries();
+  public int retries() {
+    return declared.retries;
+  }
 
   /** How long one try may take. */
-  Optional<Duration> timeout();
+  public Optional<Duration> timeout() {
+    return Optional.ofNullable(declared.timeout);
+  }
 
-  List<Hook> onSuccess();
+  public List<Hook> onSuccess() {
+    return Collections.unmodifiableList(declared.onSuccess);
+  }
 
-  List<Hook> onFailure();
+  public List<Hook> onFailure() {
+    return Collections.unmodifiableList(declared.onFailure);
+  }
 
-  Compute compute();
+  public Compute compute() {
+    return declared.compute;
+  }
 
-  /** Such as {@code Shop.java:31}, where known. */
-  Optional<String> origin();
+  /** The annotated method behind {@link #compute}, unless the builder was given a lambda. */
+  public Optional<DeclaringMethod> method() {
+    return Optional.ofNullable(declared.method);
+  }
+
+  /**
+   * Where the builder was given its lambda, such as {@code Shop.java:31}. The line of a {@link
+   * #method} is in its class file, which only the runtime reads.
+   */
+  public Optional<String> origin() {
+    return Optional.ofNullable(declared.origin);
+  }
+
+  /** What is wrong with the declaration, each with its remedy. Planning reports these. */
+  public List<String> problems() {
+    return Collections.unmodifiableList(declared.problems);
+  }
 
   /**
    * Every dataset that the transform writes: its stored outputs, their deletions and its
    * quarantines.
    */
-  default List<DatasetName> datasets() {
+  public List<DatasetName> datasets() {
     Set<DatasetName> datasets = new LinkedHashSet<>();
     for (OutputSpec output : outputs()) {
       if (output.store() != null) {
@@ -55,11 +153,18 @@ public interface TransformDefinition {
         output.store().deletions().ifPresent(datasets::add);
       }
     }
-    checks().stream()
-        .flatMap(spec -> spec.checks().stream())
-        .map(Check::quarantine)
-        .filter(Objects::nonNull)
-        .forEach(datasets::add);
+    for (CheckSpec spec : checks()) {
+      for (Check check : spec.checks()) {
+        if (check.quarantine() != null) {
+          datasets.add(check.quarantine());
+        }
+      }
+    }
     return List.copyOf(datasets);
+  }
+
+  @Override
+  public String toString() {
+    return name();
   }
 }

@@ -1,0 +1,19 @@
+package dev.millrace.api;
+
+import java.lang.annotation.Documented;
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Marks a method that runs after a transform has failed. It takes a {@link TransformContext} or
+ * nothing.
+ */
+@Documented
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface OnFailure {
+  /** The transforms' names; every transform of the class by default. */
+  String[] value() default {};
+}
