@@ -1,0 +1,134 @@
+package dev.millrace.runtime.store;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.spi.Engine;
+import dev.millrace.runtime.table.TableVersion;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Datasets as one run sees them: its own store and, for a branch or a preview, the warehouse
+ * underneath, which is only read.
+ */
+public final class Warehouse {
+  private final DatasetStore store;
+  private final @Nullable Warehouse under;
+  private final Set<DatasetName> hidden;
+
+  private Warehouse(DatasetStore store, @Nullable Warehouse under, Set<DatasetName> hidden) {
+    this.store = store;
+    this.under = under;
+    this.hidden = hidden;
+  }
+
+  public static Warehouse of(DatasetStore store) {
+    return new Warehouse(store, null, Set.of());
+  }
+
+  /** A branch whose own tables are in {@code branch}. */
+  public Warehouse branchedInto(DeltaStore branch) {
+    return new Warehouse(branch, this, Set.of());
+  }
+
+  /** A view in which {@code written} start out absent and are kept in memory. */
+  public Warehouse previewing(Set<DatasetName> written) {
+    return new Warehouse(new MemoryStore(), this, Set.copyOf(written));
+  }
+
+  /** Where writes go. */
+  public DatasetStore store() {
+    return store;
+  }
+
+  public List<DatasetName> list() {
+    Stream<DatasetName> inherited = under == null ? Stream.empty() : under.list().stream();
+    return Stream.concat(store.list().stream(), inherited)
+        .distinct()
+        .sorted(Comparator.comparing(DatasetName::alias))
+        .toList();
+  }
+
+  public DatasetState state(DatasetName dataset) {
+    TableVersion table = store.latest(dataset).orElse(null);
+    if (table != null) {
+      return stateOf(dataset, table);
+    }
+    if (under == null || hidden.contains(dataset)) {
+      return DatasetState.absent(dataset);
+    }
+    DatasetState inherited = under.state(dataset);
+    return inherited
+        .readable()
+        .map(version -> new DatasetState(dataset, version, inherited.finished(), null, true))
+        .orElse(DatasetState.absent(dataset));
+  }
+
+  private DatasetState stateOf(DatasetName dataset, TableVersion table) {
+    BuildRecord latest = record(dataset, BuildRecord.nameIn(table)).orElse(null);
+    Attempt attempt = latest == null ? null : latest.attempt();
+    if (latest == null || attempt == null || isClosed(dataset, latest.name(), attempt.closer())) {
+      return new DatasetState(dataset, table, latest, null, false);
+    }
+    return new DatasetState(
+        dataset, table, record(dataset, attempt.finishedRecord()).orElse(null), latest, false);
+  }
+
+  private boolean isClosed(DatasetName dataset, String record, Attempt.@Nullable Closer closer) {
+    return closer != null
+        && (store.isMarkedFinished(dataset, record)
+            || !Objects.equals(
+                closer.recordBefore(),
+                BuildRecord.nameIn(store.latest(closer.dataset()).orElse(null))));
+  }
+
+  public Optional<BuildRecord> record(DatasetName dataset, @Nullable String name) {
+    if (name == null) {
+      return Optional.empty();
+    }
+    return store
+        .record(dataset, name)
+        .or(() -> under == null ? Optional.empty() : under.record(dataset, name));
+  }
+
+  /** What a transform's last success left in {@code context.state()}. */
+  public Map<String, String> savedState(
+      String pipeline, String transform, List<DatasetName> datasets) {
+    for (DatasetName dataset : datasets) {
+      Build build = state(dataset).build();
+      if (build != null && build.transform().equals(transform)) {
+        return build.state();
+      }
+    }
+    return store
+        .looseState(pipeline, transform)
+        .orElseGet(
+            () -> under == null ? Map.of() : under.savedState(pipeline, transform, datasets));
+  }
+
+  /** The table that a branch's table was forked from, and the version at which it was. */
+  public Optional<Fork> forkOf(DatasetName dataset, TableVersion table) {
+    return under != null && under.store instanceof DeltaStore main
+        ? Fork.find(main, dataset, table)
+        : Optional.empty();
+  }
+
+  /**
+   * Gives a branch its own table with the inherited rows and build record, without copying data.
+   */
+  public DatasetState fork(DatasetState inherited, Engine<?> engine) {
+    Fork.create(
+        (DeltaStore) requireNonNull(under).store,
+        (DeltaStore) store,
+        inherited,
+        DeltaStore.materializer(engine));
+    return state(inherited.name());
+  }
+}
