@@ -8,13 +8,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files into columnar batches. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class ParquetSources {
   private ParquetSources() {}
 
   /** The columns of one file, from its footer. */
   public static Schema schema(Location.Entry file) {
-    throw new UnsupportedOperationException();
+    return Footer.read(file.location()).schema();
   }
 
   /**
@@ -31,6 +30,25 @@ public final class ParquetSources {
       List<Location.Entry> files,
       List<String> constantColumns,
       Function<Location.Entry, List<@Nullable Object>> constants) {
-    throw new UnsupportedOperationException();
+    List<StoredField> fields = schema.fields().stream().map(StoredField::of).toList();
+    List<StoredFile> stored =
+        files.stream()
+            .map(
+                file ->
+                    new StoredFile(
+                        file.location(),
+                        file.size(),
+                        -1,
+                        constants.apply(file),
+                        column -> ValueRange.UNKNOWN,
+                        null))
+            .toList();
+    return new ParquetSource(
+        name, new Layout(schema, fields, constantColumns, Layout.Plainness.BY_FOOTERS), stored);
+  }
+
+  /** The rows of files that a table's log describes. */
+  public static Source read(String name, Layout layout, List<StoredFile> files) {
+    return new ParquetSource(name, layout, files);
   }
 }

@@ -67,6 +67,14 @@ public final class StoredJson {
     return json;
   }
 
+  /** Anyone's JSON as maps, lists, longs, booleans and text. Other numbers stay text. */
+  public static @Nullable Object parse(String json) throws IOException {
+    try (JsonParser in = JSON.createParser(json)) {
+      in.nextToken();
+      return read(in);
+    }
+  }
+
   public boolean has(String name) {
     return fields.containsKey(name);
   }
@@ -156,7 +164,8 @@ public final class StoredJson {
       }
       return list;
     }
-    if (in.hasToken(JsonToken.VALUE_NUMBER_INT)) {
+    if (in.hasToken(JsonToken.VALUE_NUMBER_INT)
+        && in.getNumberType() != JsonParser.NumberType.BIG_INTEGER) {
       return in.getLongValue();
     }
     if (in.hasToken(JsonToken.VALUE_TRUE) || in.hasToken(JsonToken.VALUE_FALSE)) {

@@ -1,0 +1,26 @@
+package dev.millrace.runtime.delta;
+
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.runtime.storage.HadoopAccess;
+import dev.millrace.runtime.storage.Location;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.RawLocalFileSystem;
+
+/** One version of a table, as a Delta library puts it together from checkpoints and commits. */
+interface Snapshot {
+  TableMetadata metadata();
+
+  Protocol protocol();
+
+  List<DataFile> files();
+
+  static Configuration configuration(Location table) {
+    Configuration configuration = HadoopAccess.configuration(table);
+    // Hadoop's usual local file system refuses a file whose hidden checksum another writer left
+    // stale.
+    configuration.set("fs.file.impl", RawLocalFileSystem.class.getName());
+    configuration.setBoolean("fs.file.impl.disable.cache", true);
+    return configuration;
+  }
+}

@@ -1,0 +1,14 @@
+package dev.millrace.runtime.parquet;
+
+import dev.millrace.api.batch.Vector;
+import java.io.IOException;
+
+/** Reads one column of a row group from its start to its end. */
+interface ColumnReader {
+  /** The most rows that the next read can give, at least one. Asked only while rows are left. */
+  default int available() throws IOException {
+    return Integer.MAX_VALUE;
+  }
+
+  Vector read(int rows);
+}
