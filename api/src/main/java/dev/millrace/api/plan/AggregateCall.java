@@ -15,4 +15,9 @@ public record AggregateCall(
   public AggregateCall {
     arguments = List.copyOf(arguments);
   }
+
+  @Override
+  public String toString() {
+    return Notation.aggregate(function, arguments.stream().map(Term::toString).toList());
+  }
 }

@@ -6,9 +6,7 @@ import dev.millrace.api.frame.Type;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A checked expression over one row of a plan's input. {@code toString} is for messages. */
@@ -25,7 +23,11 @@ public sealed interface Term extends Serializable {
     if (this instanceof Column column) {
       return replace.apply(column);
     }
-    List<Term> mapped = arguments().stream().map(term -> term.mapColumns(replace)).toList();
+    return withArguments(arguments().stream().map(term -> term.mapColumns(replace)).toList());
+  }
+
+  /** This term computed from other arguments of the same types. */
+  default Term withArguments(List<Term> mapped) {
     if (this instanceof Call call) {
       return new Call(call.function(), mapped, call.type());
     }
@@ -61,7 +63,7 @@ public sealed interface Term extends Serializable {
   record Literal(@Nullable Object value, Type type) implements Term {
     @Override
     public String toString() {
-      return value instanceof String ? "'" + value + "'" : String.valueOf(value);
+      return Notation.value(value);
     }
   }
 
@@ -73,9 +75,18 @@ public sealed interface Term extends Serializable {
 
     @Override
     public String toString() {
-      return arguments.stream()
-          .map(Term::toString)
-          .collect(Collectors.joining(", ", function.name().toLowerCase(Locale.ROOT) + "(", ")"));
+      List<String> texts = arguments.stream().map(Term::toString).toList();
+      return switch (function) {
+        case CAST, TRY_CAST -> Notation.cast(function, texts.get(0), type);
+        case FIELD ->
+            texts.get(0)
+                + "."
+                + ((Type.Struct) arguments.get(0).type())
+                    .fields()
+                    .get(Integer.parseInt(texts.get(1)))
+                    .name();
+        default -> Notation.call(function, texts);
+      };
     }
   }
 
@@ -96,9 +107,7 @@ public sealed interface Term extends Serializable {
 
     @Override
     public String toString() {
-      return arguments.stream()
-          .map(Term::toString)
-          .collect(Collectors.joining(", ", name + "(", ")"));
+      return Notation.named(name, arguments.stream().map(Term::toString).toList());
     }
   }
 }

@@ -1,0 +1,125 @@
+package dev.millrace.api.frame;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.AggregateFunction;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.Term;
+import dev.millrace.api.typing.AggregateRules;
+import dev.millrace.api.typing.Operands;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Builds one grouping: the aggregate node, and the expressions over its keys and results. */
+final class Aggregation {
+  /** An output column, whose aggregates see only the rows that pass {@code filter}. */
+  record Result(String name, Node node, @Nullable Term filter) {}
+
+  private final Relation input;
+  private final Binder rows;
+  private final List<Selected> keys = new ArrayList<>();
+  private final Map<AggregateCall, Integer> positions = new LinkedHashMap<>();
+
+  Aggregation(Relation input, List<Node> keyNodes) {
+    this.input = input;
+    this.rows = new Binder(input);
+    keyNodes.forEach(node -> keys.addAll(rows.select(node)));
+    keys.forEach(key -> Operands.comparable(key.term()));
+  }
+
+  static Relation distinct(Relation relation) {
+    Relation visible = relation.withoutHidden();
+    List<Term> keys =
+        visible.columns().stream().map(column -> Operands.comparable(column.term())).toList();
+    return visible.over(
+        new Plan.Aggregate(visible.plan(), keys, List.of(), visible.plan().schema()));
+  }
+
+  Binder rows() {
+    return rows;
+  }
+
+  Relation compute(List<Result> results) {
+    results.forEach(result -> collect(result.node(), result.filter()));
+    List<Field> fields = new ArrayList<>(Selected.fields(keys));
+    positions.keySet().forEach(call -> fields.add(new Field(call.toString(), call.type())));
+    Plan plan =
+        new Plan.Aggregate(
+            rows.plan(), Selected.terms(keys), List.copyOf(positions.keySet()), new Schema(fields));
+
+    List<Selected> columns = new ArrayList<>();
+    for (int i = 0; i < keys.size(); i++) {
+      columns.add(keys.get(i).withTerm(Term.Column.of(plan.schema(), i)));
+    }
+    Schema grouped = plan.schema();
+    for (Result result : results) {
+      Binder groups =
+          new Binder(input.withNewColumns(plan), node -> ofGroup(node, result.filter(), grouped));
+      Term term = groups.bind(result.node());
+      columns.add(Selected.computed(result.name(), term));
+      plan = groups.plan();
+    }
+    return input.project(plan, columns);
+  }
+
+  private void collect(Node node, @Nullable Term filter) {
+    if (node.operation() instanceof Operation.Aggregate) {
+      positions.putIfAbsent(call(node, filter), keys.size() + positions.size());
+    } else {
+      node.operands().forEach(operand -> collect(operand, filter));
+    }
+  }
+
+  private AggregateCall call(Node node, @Nullable Term filter) {
+    if (node.arguments().stream().anyMatch(argument -> !new Scope(input).holds(argument))) {
+      throw new SchemaException(node + " has an aggregate inside an aggregate; use two steps");
+    }
+    Binder arguments = new Binder(input);
+    List<Term> terms = arguments.bind(node.arguments());
+    arguments.requireRowWise(node.toString());
+    AggregateFunction function = ((Operation.Aggregate) node.operation()).function();
+    return Binder.checked(node, () -> AggregateRules.of(function, terms, filter));
+  }
+
+  private Optional<Term> ofGroup(Node node, @Nullable Term filter, Schema grouped) {
+    if (node.operation() instanceof Operation.Aggregate) {
+      return Optional.of(
+          Term.Column.of(grouped, requireNonNull(positions.get(call(node, filter)))));
+    }
+    if (node.operation() instanceof Operation.Positional) {
+      throw new SchemaException(
+          node
+              + " depends on the order of rows: give it a window with over(), or use minBy or maxBy");
+    }
+    boolean rowWise =
+        !node.contains(
+            operation ->
+                operation instanceof Operation.Aggregate
+                    || operation instanceof Operation.Over
+                    || operation instanceof Operation.Positional
+                    || Binder.explodes(operation));
+    return rowWise
+        ? Optional.of(overKeys(new Binder(input).bind(node), grouped))
+        : Optional.empty();
+  }
+
+  private Term overKeys(Term term, Schema grouped) {
+    int key = Selected.terms(keys).indexOf(term);
+    if (key >= 0 && !(term instanceof Term.Literal)) {
+      return Term.Column.of(grouped, key);
+    }
+    if (term instanceof Term.Column) {
+      throw new SchemaException(
+          "the column '"
+              + term
+              + "' is neither grouped nor aggregated; add it to groupBy, or use an aggregate such as max");
+    }
+    return term.withArguments(
+        term.arguments().stream().map(argument -> overKeys(argument, grouped)).toList());
+  }
+}
