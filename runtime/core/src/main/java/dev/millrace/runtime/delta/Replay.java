@@ -67,14 +67,14 @@ final class Replay {
   }
 
   private synchronized <T> T replay(Function<Snapshot, T> question) {
-    RuntimeException standaloneFailure = null;
+    Exception standaloneFailure = null;
     if (!(snapshot instanceof KernelSnapshot)
         && Protocol.of(recent("protocol", "protocol")).readerVersion() == 1) {
       try {
         snapshot = snapshot == null ? new StandaloneSnapshot(log.table(), version) : snapshot;
         return question.apply(snapshot);
-      } catch (RuntimeException e) {
-        // Standalone has no one exception for a table that is too new for it.
+      } catch (Exception e) {
+        // Standalone has no one exception for a table that is too new, and throws undeclared ones.
         standaloneFailure = e;
       }
     }
