@@ -31,6 +31,6 @@ public record SourceSpec(String path, Map<String, Object> options) {
 
   /** What is wrong with the options, found without reading anything. */
   public List<String> problems() {
-    return List.of();
+    return OptionRules.problems(this);
   }
 }

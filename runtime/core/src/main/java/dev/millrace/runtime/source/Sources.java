@@ -1,25 +1,115 @@
 package dev.millrace.runtime.source;
 
-import dev.millrace.api.MillraceException;
+import dev.millrace.api.frame.Field;
+import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.secret.Secrets;
+import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.table.TableVersion;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Opens configured sources. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Sources {
+  private final Path base;
+  private final Map<String, String> fileSystemSettings;
+  private final Secrets secrets;
+  private final ClassLoader classLoader;
+
   /** Relative paths start at {@code base}, and {@code classLoader} has the user's JDBC drivers. */
   public Sources(
-      Path base,
-      Map<String, String> fileSystemSettings,
-      Secrets secrets,
-      ClassLoader classLoader) {}
+      Path base, Map<String, String> fileSystemSettings, Secrets secrets, ClassLoader classLoader) {
+    this.base = base;
+    this.fileSystemSettings = Map.copyOf(fileSystemSettings);
+    this.secrets = secrets;
+    this.classLoader = classLoader;
+  }
 
   /**
    * Lists the source's files or pins its version, and reads no data. A failure is a {@link
    * MillraceException} that names the source.
    */
   public OpenSource open(String alias, SourceSpec spec) {
-    throw new UnsupportedOperationException();
+    List<String> problems = spec.problems();
+    if (!problems.isEmpty()) {
+      throw new SourceException(alias, String.join("; ", problems));
+    }
+    SourceOptions options = SourceOptions.of(spec, secrets);
+    String path = secrets.expand(OptionRules.address(spec));
+    if (path.startsWith("jdbc:")) {
+      Database database = new Database(alias, path, spec, secrets, classLoader);
+      return new OpenSource.Query(Once.of(() -> new JdbcSource(alias, database, options)));
+    }
+    try {
+      return openPath(alias, path, options);
+    } catch (IOException | InvalidPathException e) {
+      throw new SourceException(alias, secrets.mask(path + " cannot be listed: " + e), e);
+    }
+  }
+
+  private OpenSource openPath(String alias, String path, SourceOptions options) throws IOException {
+    FileListing listing =
+        new FileListing(alias, text -> Location.parse(text, base, fileSystemSettings));
+    Optional<Location.Entry> named = listing.find(path);
+    if (named.isPresent()
+        && (options.format() == FileFormat.DELTA || FileListing.isDeltaTable(named.get()))) {
+      return table(alias, named.get().location(), options);
+    }
+    List<OpenSource.SourceFile> files =
+        named.isPresent() ? listing.filesOf(named.get()) : listing.matching(path);
+    if (options.version() != null || options.format() == FileFormat.DELTA) {
+      throw new SourceException(
+          alias, path + " is not a Delta table, which its options 'version' or 'format' ask for.");
+    }
+    return new ListedFiles(alias, secrets.mask(path), files, options);
+  }
+
+  private static OpenSource table(String alias, Location folder, SourceOptions options) {
+    TableVersion latest =
+        DeltaTables.latest(folder)
+            .orElseThrow(
+                () -> new SourceException(alias, folder + " holds no commit of a Delta table."));
+    Long wanted = options.version();
+    TableVersion version =
+        wanted == null || wanted == latest.version()
+            ? latest
+            : Optional.of(wanted)
+                .filter(number -> number < latest.version())
+                .flatMap(latest::at)
+                .orElseThrow(
+                    () ->
+                        new SourceException(
+                            alias,
+                            "the log of "
+                                + folder
+                                + " has no version "
+                                + wanted
+                                + ". The latest is "
+                                + latest.version()
+                                + "."));
+    if (options.fileColumn() != null) {
+      throw new SourceException(
+          alias,
+          folder
+              + " is a Delta table, whose rows move between files. Remove the option 'fileColumn'.");
+    }
+    for (Field declared : options.schema().fields()) {
+      int column = version.schema().indexOf(declared.name());
+      if (column < 0 || !version.schema().type(column).equals(declared.type())) {
+        throw new SourceException(
+            alias,
+            "the Delta table "
+                + folder
+                + " has no column '"
+                + declared.name()
+                + "' of type "
+                + declared.type()
+                + ". Remove it from the option 'schema', and cast in a transform.");
+      }
+    }
+    return new OpenSource.Table(alias, version);
   }
 }

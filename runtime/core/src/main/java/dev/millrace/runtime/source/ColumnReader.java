@@ -1,0 +1,208 @@
+package dev.millrace.runtime.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.batch.VectorBuilder;
+import dev.millrace.api.frame.Type;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.util.Base64;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one column's written values into vectors, a batch at a time. Used by one thread. */
+final class ColumnReader {
+  private static final int FIRST_CAPACITY = 64;
+
+  private final Column column;
+  private final Type.Kind kind;
+  private final SourceOptions options;
+
+  /** A declared type takes 007 for 7. An inferred one must not, as the user never said so. */
+  private final boolean declared;
+
+  private final boolean hasNullWords;
+  private final NumberText number = new NumberText();
+  private final DateText date;
+  private final @Nullable TextValues texts;
+  private VectorBuilder values;
+
+  ColumnReader(Column column, SourceOptions options) {
+    this.column = column;
+    this.kind = column.type().kind();
+    this.options = options;
+    this.declared = options.schema().contains(column.name());
+    this.hasNullWords = !options.nullValues().isEmpty();
+    this.date = new DateText(options);
+    this.texts = kind == Type.Kind.STRING ? new TextValues() : null;
+    this.values = new VectorBuilder(column.type(), FIRST_CAPACITY);
+  }
+
+  Column column() {
+    return column;
+  }
+
+  void addNull() {
+    if (texts == null) {
+      values.addNull();
+    } else {
+      texts.addNull();
+    }
+  }
+
+  /** Adds a Java value to a column that is not text. */
+  void addValue(Object value) {
+    values.add(value);
+  }
+
+  boolean add(String text) {
+    return add(text.toCharArray(), 0, text.length());
+  }
+
+  /** Adds the value, unless the column's type cannot hold it exactly. */
+  boolean add(char[] text, int cellFrom, int cellTo) {
+    if (texts != null && !hasNullWords) {
+      return texts.add(text, cellFrom, cellTo);
+    }
+    int from = Chars.start(text, cellFrom, cellTo);
+    int to = Chars.end(text, from, cellTo);
+    if ((hasNullWords && options.isNullWord(text, from, to))
+        || (from == to && texts == null && kind != Type.Kind.BINARY)) {
+      addNull();
+      return true;
+    }
+    return switch (kind) {
+      case STRING -> requireNonNull(texts).add(text, cellFrom, cellTo);
+      case LONG, INT, SHORT, BYTE, DECIMAL, DOUBLE, FLOAT ->
+          addNumber(text, from, to, column.mark(), declared);
+      case DATE, TIMESTAMP, TIMESTAMP_NTZ -> date.scan(text, from, to, column.order()) && addTime();
+      case BOOLEAN -> addBoolean(text, from, to);
+      case BINARY -> addBase64(new String(text, from, to - from));
+      case ARRAY, STRUCT, MAP, NULL -> false;
+    };
+  }
+
+  /** As {@link #add}, for a number in JSON's own spelling. */
+  boolean addJsonNumber(char[] text, int from, int to) {
+    return kind.isNumeric()
+        ? addNumber(text, from, to, DecimalMark.UNKNOWN, true)
+        : add(text, from, to);
+  }
+
+  private boolean addNumber(char[] text, int from, int to, DecimalMark mark, boolean takesCodes) {
+    if (!number.scan(text, from, to, mark)) {
+      Double notFinite = kind.isFloating() ? NumberText.notFinite(text, from, to) : null;
+      if (notFinite != null) {
+        values.addDouble(notFinite);
+      }
+      return notFinite != null;
+    } else if (number.isCode() && !takesCodes) {
+      return false;
+    } else if (kind == Type.Kind.DOUBLE) {
+      double value = number.toDouble();
+      values.addDouble(value);
+      return declared ? Double.isFinite(value) : number.fitsDouble();
+    } else if (kind == Type.Kind.FLOAT) {
+      float value = number.toFloat();
+      values.addDouble(value);
+      return Float.isFinite(value);
+    }
+    try {
+      return column.type() instanceof Type.Decimal decimal
+          ? addDecimal(decimal)
+          : addWhole(
+              number.isShortAt(0) ? number.toUnscaled(0) : number.toDecimal().longValueExact());
+    } catch (ArithmeticException e) {
+      return false;
+    }
+  }
+
+  private boolean addWhole(long value) {
+    if (kind == Type.Kind.LONG) {
+      values.addLong(value);
+      return true;
+    }
+    values.addInt((int) value);
+    return value
+        == (kind == Type.Kind.INT
+            ? (int) value
+            : kind == Type.Kind.SHORT ? (short) value : (byte) value);
+  }
+
+  private boolean addDecimal(Type.Decimal type) {
+    if (number.isShortAt(type.scale())) {
+      long unscaled = number.toUnscaled(type.scale());
+      values.addLong(unscaled);
+      return NumberText.hasAtMost(type.precision(), unscaled);
+    }
+    BigDecimal value = number.toDecimal().setScale(type.scale(), RoundingMode.UNNECESSARY);
+    values.add(value);
+    return value.precision() <= type.precision();
+  }
+
+  private boolean addTime() {
+    if (kind == Type.Kind.DATE) {
+      values.addInt(date.epochDay());
+      return date.isWholeDay();
+    }
+    values.addLong(date.micros());
+    boolean instant = date.kind() == DateText.Kind.INSTANT;
+    return kind == Type.Kind.TIMESTAMP ? instant || declared : !instant;
+  }
+
+  private boolean addBoolean(char[] text, int from, int to) {
+    boolean value = Chars.spell(text, from, to, "true");
+    if (value || Chars.spell(text, from, to, "false")) {
+      values.addBoolean(value);
+      return true;
+    }
+    String word = new String(text, from, to - from).toLowerCase(Locale.ROOT);
+    value = List.of("t", "y", "yes", "1").contains(word);
+    values.addBoolean(value);
+    return declared && (value || List.of("f", "n", "no", "0").contains(word));
+  }
+
+  private boolean addBase64(String text) {
+    try {
+      values.add(Base64.getDecoder().decode(text));
+      return true;
+    } catch (IllegalArgumentException e) {
+      return false;
+    }
+  }
+
+  /** The values added since the last call. */
+  Vector take() {
+    if (texts != null) {
+      return texts.take();
+    }
+    Vector taken = values.build();
+    values = new VectorBuilder(column.type(), taken.size());
+    return taken;
+  }
+
+  /** Says that a value does not fit, and the way out. */
+  String misfit(String value) {
+    String problem = "column '" + column.name() + "': " + SourceException.quote(value);
+    if (kind == Type.Kind.STRING) {
+      return problem + " has half of a surrogate pair, which is no character.";
+    }
+    String spelling =
+        kind.isNumeric()
+            ? ", its decimal mark in 'decimalMark'"
+            : kind == Type.Kind.DATE
+                ? ", its pattern in 'dateFormat'"
+                : kind == Type.Kind.TIMESTAMP || kind == Type.Kind.TIMESTAMP_NTZ
+                    ? ", its pattern in 'timestampFormat'"
+                    : "";
+    return problem
+        + " does not fit the type "
+        + column.type()
+        + (declared ? "" : ", which earlier values gave the column")
+        + ". Give the column's type in the option 'schema'"
+        + spelling
+        + ", or words for null in 'nullValues'.";
+  }
+}

@@ -1,0 +1,80 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.api.frame.Schema;
+import java.io.IOException;
+import java.io.Serializable;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How one CSV file holds its rows.
+ *
+ * @param maxCells above the number of names where rows end in separators
+ */
+record CsvLayout(
+    TextFile file,
+    SourceOptions options,
+    Dialect dialect,
+    Start start,
+    List<String> names,
+    int maxCells)
+    implements TextLayout {
+  /**
+   * How cells are parted.
+   *
+   * @param padded spaces may stand around quotes
+   * @param spaced a space follows every separator, and is no part of the value
+   */
+  record Dialect(char separator, boolean padded, boolean spaced) implements Serializable {}
+
+  /** How much stands before the first data row. */
+  record Start(int characters, int bytes, int lines) implements Serializable {}
+
+  @Override
+  public Inference.Sample examine(long characters) {
+    return new CsvExamination(this).run(characters);
+  }
+
+  @Override
+  public List<Long> rowStarts(long step) throws IOException {
+    return file.isSplittable() && dialect.separator() < 0x80
+        ? new CsvBoundaries(this, step).find()
+        : List.of();
+  }
+
+  @Override
+  public boolean hasOpenColumns() {
+    return false;
+  }
+
+  @Override
+  public Rows open(long from, long to, Schema known, Map<String, ColumnReader> readers) {
+    return new Conversion(this, from, to, readers).rows;
+  }
+
+  private static final class Conversion implements CsvParser.Cells {
+    private final @Nullable ColumnReader[] readers;
+    private final CsvRows rows;
+
+    Conversion(CsvLayout layout, long from, long to, Map<String, ColumnReader> byName) {
+      readers = new ColumnReader[layout.names.size()];
+      Arrays.setAll(readers, index -> byName.get(layout.names.get(index)));
+      rows = new CsvRows(layout, from, to, this);
+    }
+
+    @Override
+    public void add(int index, char[] text, int from, int to, boolean quoted) {
+      ColumnReader reader = readers[index];
+      if (reader == null) {
+        return;
+      }
+      if (from == to && !quoted) {
+        reader.addNull();
+      } else if (!reader.add(text, from, to)) {
+        rows.refuse(reader.misfit(new String(text, from, to - from)));
+      }
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.source.Evidence.Sign;
+
+/** Notes what each written value could be. Used by one thread. */
+final class Examiner {
+  private final NumberText number = new NumberText();
+  private final DateText date;
+  private final SourceOptions options;
+  private final DateOrder order;
+
+  Examiner(SourceOptions options) {
+    this.options = options;
+    this.date = new DateText(options);
+    this.order = DateText.orderOf(options);
+  }
+
+  /** The type of a column that held only this text. */
+  Type typeOf(String text) {
+    Evidence evidence = new Evidence();
+    cell(evidence, text.toCharArray(), 0, text.length(), 0);
+    return evidence.type();
+  }
+
+  /** Text that may spell a value of any type. */
+  void cell(Evidence evidence, char[] text, int cellFrom, int cellTo, long line) {
+    if (evidence.has(Sign.TEXT)) {
+      return;
+    }
+    int from = Chars.start(text, cellFrom, cellTo);
+    int to = Chars.end(text, from, cellTo);
+    if (from == to
+        || options.isNullWord(text, from, to)
+        || isNumber(evidence, text, from, to, line)
+        || isTime(evidence, text, from, to, line)) {
+      return;
+    }
+    if (Chars.spell(text, from, to, "true") || Chars.spell(text, from, to, "false")) {
+      evidence.add(Sign.BOOLEAN);
+    } else {
+      evidence.add(NumberText.notFinite(text, from, to) == null ? Sign.TEXT : Sign.NOT_FINITE);
+    }
+  }
+
+  /** A JSON string, which stays text unless it is a date or a time. */
+  void string(Evidence evidence, char[] text, int from, int to, long line) {
+    if (evidence.has(Sign.TEXT) || options.isNullWord(text, from, to)) {
+      return;
+    }
+    if (from == to || !isTime(evidence, text, from, to, line)) {
+      boolean notFinite = from < to && NumberText.notFinite(text, from, to) != null;
+      evidence.add(notFinite ? Sign.NOT_FINITE : Sign.TEXT);
+    }
+  }
+
+  void jsonNumber(Evidence evidence, char[] text, int from, int to) {
+    if (number.scan(text, from, to, DecimalMark.UNKNOWN)) {
+      evidence.add(Sign.NUMBER);
+      addSize(evidence);
+    } else {
+      evidence.add(NumberText.notFinite(text, from, to) == null ? Sign.TEXT : Sign.NOT_FINITE);
+    }
+  }
+
+  private boolean isNumber(Evidence evidence, char[] text, int from, int to, long line) {
+    DecimalMark given = options.decimalMark();
+    if (number.scan(text, from, to, given == DecimalMark.UNKNOWN ? DecimalMark.POINT : given)) {
+      boolean grouped = number.thousands() == ',';
+      if (given == DecimalMark.UNKNOWN && (grouped || number.isFraction())) {
+        if (number.scan(text, from, to, DecimalMark.COMMA)
+            && (grouped || number.thousands() == '.')) {
+          evidence.addUnclear(
+              grouped ? Sign.UNCLEAR_COMMA : Sign.UNCLEAR_POINT, text, from, to, line);
+          evidence.add(Sign.NUMBER);
+          return true;
+        } else if (!number.scan(text, from, to, DecimalMark.COMMA)) {
+          evidence.add(Sign.NEEDS_POINT);
+        }
+        number.scan(text, from, to, DecimalMark.POINT);
+      }
+    } else if (given == DecimalMark.UNKNOWN && number.scan(text, from, to, DecimalMark.COMMA)) {
+      evidence.add(Sign.NEEDS_COMMA);
+    } else {
+      return false;
+    }
+    if (date.scanOwnFormat(text, from, to)) {
+      evidence.add(date.kind() == DateText.Kind.DATE ? Sign.NUMBER_OR_DATE : Sign.LOCAL_TIME);
+      return true;
+    }
+    evidence.add(Sign.NUMBER);
+    if (number.isCode()) {
+      evidence.add(Sign.CODE);
+    }
+    if (number.thousands() == ' ') {
+      evidence.add(Sign.GROUPED_BY_SPACES);
+    }
+    addSize(evidence);
+    return true;
+  }
+
+  private void addSize(Evidence evidence) {
+    if (number.isFraction()) {
+      evidence.add(Sign.FRACTION);
+    } else if (!number.isShortAt(0)
+        && number.toDecimal().unscaledValue().bitLength() >= Long.SIZE) {
+      evidence.add(Sign.CODE);
+    }
+    if (!number.fitsDouble()) {
+      evidence.add(Sign.BEYOND_DOUBLE);
+    }
+  }
+
+  private boolean isTime(Evidence evidence, char[] text, int from, int to, long line) {
+    if (order != DateOrder.UNKNOWN) {
+      return date.scan(text, from, to, order) && addTime(evidence);
+    }
+    boolean dayFirst = date.scan(text, from, to, DateOrder.DAY_FIRST) && addTime(evidence);
+    if (!date.usedOrder()) {
+      return dayFirst;
+    }
+    boolean monthFirst = date.scan(text, from, to, DateOrder.MONTH_FIRST) && addTime(evidence);
+    if (dayFirst && monthFirst) {
+      evidence.addUnclear(Sign.UNCLEAR_ORDER, text, from, to, line);
+    } else if (dayFirst || monthFirst) {
+      evidence.add(dayFirst ? Sign.NEEDS_DAY_FIRST : Sign.NEEDS_MONTH_FIRST);
+    }
+    return dayFirst || monthFirst;
+  }
+
+  private boolean addTime(Evidence evidence) {
+    evidence.add(
+        switch (date.kind()) {
+          case DATE -> Sign.DATE;
+          case LOCAL_TIME -> Sign.LOCAL_TIME;
+          case INSTANT -> Sign.INSTANT;
+        });
+    return true;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.api.Names;
+import dev.millrace.runtime.source.OpenSource.SourceFile;
+import dev.millrace.runtime.storage.Location;
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.nio.file.PathMatcher;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+
+/** Finds the data files that a path, a folder or a glob stands for. */
+final class FileListing {
+  private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
+
+  /** Hidden files, markers, unfinished downloads, editors' leftovers and notes. */
+  private static final Pattern NOT_DATA =
+      Pattern.compile(
+          "(?is)\\..*|_[^=]*|~\\$.*|.*(~|\\.(tmp|temp|part|partial|crdownload|_copying_|crc|swp|bak|md))|readme(\\.txt)?|thumbs\\.db|desktop\\.ini");
+
+  private static final int MAX_DEPTH = 32;
+
+  private final String alias;
+  private final Function<String, Location> locate;
+
+  FileListing(String alias, Function<String, Location> locate) {
+    this.alias = alias;
+    this.locate = locate;
+  }
+
+  static boolean isDeltaTable(Location.Entry entry) throws IOException {
+    return entry.isFolder() && entry.location().resolve("_delta_log").stat().isPresent();
+  }
+
+  /** The file or folder of exactly this name, which may hold characters that a glob would use. */
+  Optional<Location.Entry> find(String path) throws IOException {
+    try {
+      return locate.apply(path).stat();
+    } catch (InvalidPathException e) {
+      return Optional.empty();
+    }
+  }
+
+  List<SourceFile> filesOf(Location.Entry entry) throws IOException {
+    return entry.isFolder()
+        ? below(entry.location(), MAX_DEPTH, path -> true)
+        : List.of(new SourceFile(entry.location().name(), entry));
+  }
+
+  /** The files that the glob matches, and those in the folders that it matches. */
+  List<SourceFile> matching(String glob) throws IOException {
+    Matcher wildcard = WILDCARD.matcher(glob);
+    if (!wildcard.find()) {
+      throw missing(locate.apply(glob));
+    }
+    int cut = glob.lastIndexOf('/', wildcard.start()) + 1;
+    while (glob.indexOf('/', cut) > 0
+        && find(glob.substring(0, glob.indexOf('/', cut))).isPresent()) {
+      cut = glob.indexOf('/', cut) + 1;
+    }
+    Location folder = locate.apply(cut == 0 ? "." : glob.substring(0, cut));
+    if (folder.stat().isEmpty()) {
+      throw missing(folder);
+    }
+    String pattern = glob.substring(cut).replaceFirst("/+$", "");
+    try {
+      // As in a shell, **/ also stands for no folder at all.
+      PathMatcher matcher =
+          FileSystems.getDefault()
+              .getPathMatcher("glob:" + pattern.replace("**/", "{**/,}") + "{,/**}");
+      int depth = pattern.contains("**") ? MAX_DEPTH : pattern.split("/", -1).length;
+      return below(folder, depth, path -> matcher.matches(Path.of(path)));
+    } catch (PatternSyntaxException e) {
+      throw new SourceException(
+          alias, "'" + glob + "' is neither a file nor a glob: " + e.getDescription(), e);
+    }
+  }
+
+  private List<SourceFile> below(Location folder, int searchDepth, Predicate<String> wanted)
+      throws IOException {
+    List<SourceFile> files = new ArrayList<>();
+    collect(folder, "", searchDepth, wanted, files);
+    files.sort(Comparator.comparing(SourceFile::relativePath));
+    return files;
+  }
+
+  private void collect(
+      Location folder,
+      String prefix,
+      int searchDepth,
+      Predicate<String> wanted,
+      List<SourceFile> files)
+      throws IOException {
+    for (Location.Entry entry : folder.list()) {
+      String name = entry.location().name();
+      String path = prefix + name;
+      if (name.equals("_delta_log") && wanted.test(path + "/../any.parquet")) {
+        throw new SourceException(
+            alias,
+            folder
+                + " is a Delta table, and reading its files would bring back deleted rows. Name that folder itself as the source.");
+      } else if (NOT_DATA.matcher(name).matches()) {
+        continue;
+      }
+      if (entry.isFolder() && (searchDepth > 1 || wanted.test(path))) {
+        collect(entry.location(), path + "/", searchDepth - 1, wanted, files);
+      } else if (!entry.isFolder() && wanted.test(path)) {
+        files.add(new SourceFile(path, entry));
+      }
+    }
+  }
+
+  private SourceException missing(Location location) throws IOException {
+    List<String> beside =
+        location.parent().list().stream().map(entry -> entry.location().name()).toList();
+    return new SourceException(
+        alias, location + " does not exist" + Names.hint(location.name(), beside) + ".");
+  }
+}

@@ -1,0 +1,130 @@
+package dev.millrace.runtime.source;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.Names;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Which options a source has, and what each one takes. */
+final class OptionRules {
+  private static final List<String> NAMES =
+      List.of(
+          "path",
+          "format",
+          "separator",
+          "header",
+          "skipRows",
+          "totalRows",
+          "trim",
+          "nullValues",
+          "dateFormat",
+          "timestampFormat",
+          "decimalMark",
+          "encoding",
+          "schema",
+          "fileColumn",
+          "version",
+          "url",
+          "table",
+          "query",
+          "user",
+          "password");
+  private static final List<String> FOR_DATABASES = List.of("table", "query", "user", "password");
+  private static final String SECRET = "${env:";
+
+  private OptionRules() {}
+
+  /** The path or the JDBC URL. */
+  static String address(SourceSpec spec) {
+    return spec.path().isEmpty()
+        ? String.valueOf(spec.options().getOrDefault("url", ""))
+        : spec.path();
+  }
+
+  static List<String> problems(SourceSpec spec) {
+    List<String> problems = new ArrayList<>();
+    spec.options()
+        .forEach(
+            (name, value) -> {
+              if (!NAMES.contains(name)) {
+                problems.add("unknown option '" + name + "'" + Names.hint(name, NAMES));
+              } else if (!(value instanceof String text && text.contains(SECRET))) {
+                problem(name, value).ifPresent(problems::add);
+              }
+            });
+    String address = address(spec);
+    if (address.isBlank()) {
+      problems.add("it needs a 'path', or the 'url' of a database");
+    } else if (address.startsWith("jdbc:")) {
+      if (spec.options().containsKey("table") == spec.options().containsKey("query")) {
+        problems.add("a database source needs either 'table' or 'query'");
+      }
+      if (Pattern.compile("(?i)(password|pwd)=(?!\\$\\{env:)[^;&]").matcher(address).find()) {
+        problems.add(
+            "the URL holds a password. Write it as ${env:NAME}, so that it is never stored or shown");
+      }
+    } else if (!address.startsWith(SECRET)) {
+      FOR_DATABASES.stream()
+          .filter(spec.options()::containsKey)
+          .forEach(
+              name ->
+                  problems.add("the option '" + name + "' needs a 'url' that starts with jdbc:"));
+    }
+    return problems;
+  }
+
+  static Optional<String> problem(String name, Object value) {
+    String text = String.valueOf(value);
+    if (name.equals("password")) {
+      return text.isEmpty()
+          ? Optional.empty()
+          : Optional.of(
+              "write the option 'password' as ${env:NAME}, so that it is never stored or shown");
+    }
+    try {
+      return Optional.ofNullable(expectation(name, value, text))
+          .map(
+              expected ->
+                  "the option '"
+                      + name
+                      + "' is "
+                      + SourceException.quote(text)
+                      + ", but takes "
+                      + expected);
+    } catch (IllegalArgumentException | MillraceException e) {
+      return Optional.of(
+          "the option '" + name + "' is " + SourceException.quote(text) + ": " + e.getMessage());
+    }
+  }
+
+  /** What the option takes, or null when the value is that. */
+  private static @Nullable String expectation(String name, Object value, String text) {
+    return switch (name) {
+      case "format" ->
+          FileFormat.named(text).isPresent() || text.equals("jdbc") ? null : FileFormat.CHOICES;
+      case "separator" ->
+          text.matches("[^\"\r\n]|tab|\\\\t") ? null : "one character, or the word tab";
+      case "header", "trim" -> text.matches("true|false") ? null : "true or false";
+      case "skipRows" -> text.matches("\\d{1,6}") ? null : "a number of lines";
+      case "version" -> text.matches("\\d{1,18}") ? null : "a version number";
+      case "totalRows" -> text.matches("skip|keep") ? null : "skip or keep";
+      case "decimalMark" -> text.matches("[.,]") ? null : "'.' or ','";
+      case "encoding" ->
+          text.matches("\\w[\\w.:+-]*") && Charset.isSupported(text)
+              ? null
+              : "the name of a character set, such as windows-1252 or UTF-16";
+      case "nullValues" -> value instanceof Map ? "a list of words" : null;
+      case "dateFormat", "timestampFormat" ->
+          DateText.readsWholeDates(text)
+              ? null
+              : "a pattern with a year, a month and a day, such as dd/MM/yyyy or dd/MM/yyyy HH:mm";
+      case "schema" -> SourceOptions.schema(value).size() > 0 ? null : "a map of column to type";
+      default -> value instanceof Map || value instanceof List || text.isBlank() ? "a text" : null;
+    };
+  }
+}
