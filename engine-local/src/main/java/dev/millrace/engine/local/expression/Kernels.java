@@ -4,16 +4,15 @@ import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Term;
 
 /** Compiles terms. */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Kernels {
   private Kernels() {}
 
   public static Kernel compile(Term term) {
-    throw new UnsupportedOperationException();
+    return TermCompiler.ROWS.compile(Folding.fold(term));
   }
 
   public static Selector selector(Term condition) {
-    throw new UnsupportedOperationException();
+    return new Conjunction(Folding.fold(condition));
   }
 
   public static boolean canFail(Term term) {

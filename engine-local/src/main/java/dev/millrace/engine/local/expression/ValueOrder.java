@@ -60,18 +60,16 @@ public final class ValueOrder {
       case FLOAT -> Float.valueOf((Float) value + 0.0f);
       case DOUBLE -> Double.valueOf((Double) value + 0.0);
       case BINARY -> ByteBuffer.wrap((byte[]) value);
-      case ARRAY -> keys((List<?>) value, position -> ((Type.ArrayOf) type).element());
-      case STRUCT ->
-          keys((List<?>) value, position -> ((Type.Struct) type).fields().get(position).type());
+      case ARRAY, STRUCT -> keys((List<?>) value, type);
       case MAP -> keys((Map<?, ?>) value, (Type.MapOf) type);
       default -> value;
     };
   }
 
-  private static List<@Nullable Object> keys(List<?> values, IntFunction<Type> typeAt) {
+  private static List<@Nullable Object> keys(List<?> values, Type type) {
     List<@Nullable Object> keys = new ArrayList<>(values.size());
     for (Object value : values) {
-      keys.add(value == null ? null : key(value, typeAt.apply(keys.size())));
+      keys.add(value == null ? null : key(value, Containers.typeAt(type, keys.size())));
     }
     return keys;
   }

@@ -1,0 +1,61 @@
+package dev.millrace.engine.local.expression;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.plan.ScalarFunction;
+import dev.millrace.api.plan.Term;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Selects rows one conjunct at a time, so that each sees only what the earlier ones let through.
+ */
+final class Conjunction implements Selector {
+  private final List<Subset> conjuncts = new ArrayList<>();
+
+  Conjunction(Term condition) {
+    split(condition);
+  }
+
+  private void split(Term condition) {
+    if (condition instanceof Term.Call call && call.function() == ScalarFunction.AND) {
+      call.arguments().forEach(this::split);
+    } else {
+      conjuncts.add(new Subset(condition, TermCompiler.ROWS));
+    }
+  }
+
+  @Override
+  public int select(Batch batch, int[] rowsOut) {
+    int count = batch.rows();
+    for (int row = 0; row < count; row++) {
+      rowsOut[row] = row;
+    }
+    for (int i = 0; i < conjuncts.size() && count > 0; i++) {
+      Subset conjunct = conjuncts.get(i);
+      count =
+          conjunct.prefersAll(batch, count)
+              ? keepByRow(Logic.isTrue(conjunct.onAll(batch)), rowsOut, count)
+              : keepByPosition(Logic.isTrue(conjunct.on(batch, rowsOut, count)), rowsOut, count);
+    }
+    return count;
+  }
+
+  private static int keepByRow(boolean[] keep, int[] rows, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      int row = rows[i];
+      rows[kept] = row;
+      kept += keep[row] ? 1 : 0;
+    }
+    return kept;
+  }
+
+  private static int keepByPosition(boolean[] keep, int[] rows, int count) {
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+      rows[kept] = rows[i];
+      kept += keep[i] ? 1 : 0;
+    }
+    return kept;
+  }
+}
