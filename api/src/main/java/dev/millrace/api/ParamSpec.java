@@ -32,6 +32,12 @@ public record ParamSpec(String name, Class<?> type, @Nullable String defaultValu
     return MethodType.methodType(type).wrap().returnType();
   }
 
+  /** As {@link Class#cast}, which would refuse an {@code Integer} for {@code int.class}. */
+  @SuppressWarnings("unchecked") // A primitive's class is typed by its box.
+  public static <T> T cast(Object value, Class<T> type) {
+    return (T) boxed(type).cast(value);
+  }
+
   /** The value that the text stands for, or a {@link MillraceException} that shows the form. */
   public Object parse(String text) {
     if (type == String.class) {

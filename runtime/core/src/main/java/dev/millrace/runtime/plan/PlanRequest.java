@@ -34,6 +34,11 @@ public record PlanRequest(
     EngineCatalog engines,
     Catalog catalog) {
 
+  /** Whether the request takes in the pipeline with this name. */
+  boolean covers(String name) {
+    return pipeline == null || pipeline.equals(name);
+  }
+
   /** What the plan is for. */
   public enum Purpose {
     /** Stored outputs need an engine that materializes. */

@@ -1,12 +1,16 @@
 package dev.millrace.runtime.plan;
 
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.api.plan.Plan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Predicate;
 
 /**
  * Checks pipelines without opening an engine. Planning has two phases, so that a run with nothing
  * to do reads no schema.
  */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Planner {
   private Planner() {}
 
@@ -14,7 +18,32 @@ public final class Planner {
    * Resolves names, engines, parameters and order. Problems are collected in the graph, not thrown.
    */
   public static Graph resolve(PlanRequest request) {
-    throw new UnsupportedOperationException();
+    List<Problem> problems = new ArrayList<>();
+    List<Node> all = Declarations.read(request, problems);
+    Writers writers = new Writers(all);
+    Bindings bindings = new Bindings(request, all, writers, problems);
+    all.forEach(bindings::bind);
+    List<Node> ordered = Ordering.of(all);
+    new Selection(request, ordered, problems).apply();
+    List<Node> steps = ordered.stream().filter(node -> node.included).toList();
+
+    bindings.checkAvailable(steps);
+    writers.checkAgainstStored(request, steps);
+    new EngineChoice(request, problems).apply(ordered);
+    Parameters.bind(request, all, problems);
+    List<Problem> warnings = new ArrayList<>();
+    for (Node node : ordered) {
+      if (node.included || request.covers(node.pipeline())) {
+        WriteRules.check(node);
+        IncrementalRules.check(node);
+        problems.addAll(node.problems);
+      }
+      if (node.included) {
+        warnings.addAll(IncrementalRules.warnings(node.definition()));
+      }
+    }
+    return new Graph(
+        request, List.copyOf(steps), problems.stream().distinct().toList(), List.copyOf(warnings));
   }
 
   /**
@@ -24,6 +53,24 @@ public final class Planner {
    * @throws PlanningException with the graph's problems and those found here, if there are any
    */
   public static RunPlan check(Graph graph, Predicate<Step> wanted) {
-    throw new UnsupportedOperationException();
+    Schemas schemas = new Schemas(graph, wanted);
+    List<Problem> problems = new ArrayList<>(graph.problems());
+    List<Problem> warnings = new ArrayList<>(graph.warnings());
+    Map<Step, Map<String, Plan>> outputs = schemas.learn(problems);
+    if (!problems.isEmpty()) {
+      throw new PlanningException(subject(graph.request()), problems);
+    }
+    outputs.forEach((step, plans) -> warnings.addAll(AddedRows.warnings(step.definition(), plans)));
+    return new RunPlan(graph.steps(), outputs, List.copyOf(warnings));
+  }
+
+  private static String subject(PlanRequest request) {
+    List<String> names =
+        request.pipeline() != null
+            ? List.of(request.pipeline())
+            : request.pipelines().stream().map(PipelineDefinition::name).distinct().toList();
+    return names.isEmpty()
+        ? "the project"
+        : (names.size() == 1 ? "pipeline '" : "pipelines '") + String.join("', '", names) + "'";
   }
 }

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.plan;
 
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.runtime.code.SourceLines;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,7 +19,7 @@ public record Problem(@Nullable String origin, @Nullable String transform, Strin
   }
 
   public static Problem of(TransformDefinition transform, String message) {
-    return new Problem(transform.origin().orElse(null), transform.name(), message);
+    return new Problem(SourceLines.of(transform).orElse(null), transform.name(), message);
   }
 
   @Override

@@ -3,6 +3,7 @@ package dev.millrace.runtime.plan;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spi.EngineProvider;
+import dev.millrace.runtime.code.SourceLines;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -15,6 +16,11 @@ public interface Step {
 
   default String name() {
     return definition().name();
+  }
+
+  /** Such as {@code Shop.java:31}, where known. */
+  default Optional<String> origin() {
+    return SourceLines.of(definition());
   }
 
   EngineProvider engine();

@@ -1,0 +1,122 @@
+package dev.millrace.runtime.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.Arguments;
+import dev.millrace.api.Emitter;
+import dev.millrace.api.InputSpec;
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.OutputHandle;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.ParamSpec;
+import dev.millrace.api.TransformContext;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.SchemaException;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.MemorySource;
+import dev.millrace.runtime.code.SourceLines;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Calls a transform on frames with no rows, to learn its outputs' plans. */
+final class DryCall implements Arguments {
+  private final Step step;
+  private final Map<String, Schema> inputs;
+
+  /** Kept apart from the exception, which the user's code may catch. */
+  private volatile boolean neededTheRun;
+
+  private DryCall(Step step, Map<String, Schema> inputs) {
+    this.step = step;
+    this.inputs = inputs;
+  }
+
+  /** Whether the transform takes only frames and parameters, and returns only frames. */
+  static boolean isPossible(TransformDefinition transform) {
+    return transform.isPortable()
+        && !transform.takesContext()
+        && transform.problems().isEmpty()
+        && !transform.inputs().isEmpty()
+        && !transform.outputs().isEmpty()
+        && transform.inputs().stream()
+            .allMatch(input -> input.delivery() == InputSpec.Delivery.FRAME)
+        && transform.outputs().stream()
+            .allMatch(output -> output.delivery() == OutputSpec.Delivery.FRAME);
+  }
+
+  /** The plans by output name, or none when only running can tell. */
+  static Map<String, Plan> learn(Step step, Map<String, Schema> inputs, List<Problem> problems) {
+    DryCall call = new DryCall(step, inputs);
+    try {
+      Object result = step.definition().compute().apply(call);
+      return call.neededTheRun ? Map.of() : plans(step.definition().outputs(), result);
+    } catch (SchemaException e) {
+      if (!call.neededTheRun) {
+        problems.add(
+            new Problem(
+                SourceLines.of(e).or(step::origin).orElse(null),
+                step.name(),
+                String.valueOf(e.getMessage())));
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+      // The run will meet this again, as a failure of the transform, with its hooks.
+      return Map.of();
+    }
+    return Map.of();
+  }
+
+  private static Map<String, Plan> plans(List<OutputSpec> outputs, @Nullable Object result) {
+    Map<String, Plan> plans = new LinkedHashMap<>();
+    for (OutputSpec output : outputs) {
+      if ((result instanceof Map<?, ?> several ? several.get(output.name()) : result)
+          instanceof Frame frame) {
+        plans.put(output.name(), frame.plan());
+      }
+    }
+    return Collections.unmodifiableMap(plans);
+  }
+
+  @Override
+  public <T> T input(String name, Class<T> type) {
+    Plan empty = new Plan.Scan(new MemorySource(name, requireNonNull(inputs.get(name)), List.of()));
+    return type.cast(Frame.of(name, empty, plan -> stop()));
+  }
+
+  @Override
+  public <T> T param(String name, Class<T> type) {
+    return ParamSpec.cast(requireNonNull(step.params().get(name)), type);
+  }
+
+  @Override
+  public <F> Emitter<F> emitter(String name) {
+    throw needsTheRun();
+  }
+
+  @Override
+  public <F> OutputHandle<F> output(String name) {
+    throw needsTheRun();
+  }
+
+  @Override
+  public TransformContext context() {
+    throw needsTheRun();
+  }
+
+  private BatchReader stop() {
+    throw needsTheRun();
+  }
+
+  private MillraceException needsTheRun() {
+    neededTheRun = true;
+    return new MillraceException(
+        "This is not available while " + step.name() + " is being planned");
+  }
+}

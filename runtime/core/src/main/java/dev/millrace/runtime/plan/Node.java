@@ -1,0 +1,128 @@
+package dev.millrace.runtime.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.spi.EngineProvider;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A transform in the graph of all pipelines, which planning fills in until it is a step. */
+final class Node implements Step {
+  /** Every transform that this one reads or depends on, whether or not it is in the run. */
+  final Set<Node> parents = new LinkedHashSet<>();
+
+  final Set<Node> children = new LinkedHashSet<>();
+
+  /** Those of {@link #parents} that {@code depends} names. */
+  final Set<Node> awaited = new LinkedHashSet<>();
+
+  /** By input name, the transform that makes the input. */
+  final Map<String, Node> producers = new HashMap<>();
+
+  final Map<String, Binding> bindings = new LinkedHashMap<>();
+  final Map<String, Object> values = new LinkedHashMap<>();
+  final List<Problem> problems = new ArrayList<>();
+  boolean selected;
+
+  /** Whether it is a step of the run, selected or pulled in. */
+  boolean included;
+
+  @Nullable EngineProvider provider;
+
+  private final String pipeline;
+  private final TransformDefinition definition;
+  private final BuildKeys keys;
+
+  Node(String pipeline, TransformDefinition definition, BuildKeys keys) {
+    this.pipeline = pipeline;
+    this.definition = definition;
+    this.keys = keys;
+  }
+
+  void follow(Node parent) {
+    parents.add(parent);
+    parent.children.add(this);
+  }
+
+  void reject(String message) {
+    problems.add(Problem.of(definition, message));
+  }
+
+  /** The name, with its pipeline when that is not the reader's. */
+  String nameFor(Node reader) {
+    return pipeline.equals(reader.pipeline) ? name() : name() + " of pipeline '" + pipeline + "'";
+  }
+
+  /** The name and, where known, the place. */
+  String placeFor(Node reader) {
+    return nameFor(reader) + origin().map(place -> " (" + place + ")").orElse("");
+  }
+
+  @Override
+  public String pipeline() {
+    return pipeline;
+  }
+
+  @Override
+  public TransformDefinition definition() {
+    return definition;
+  }
+
+  @Override
+  public EngineProvider engine() {
+    return requireNonNull(provider, "A graph with problems may lack engines");
+  }
+
+  @Override
+  public Map<String, Binding> inputs() {
+    return Collections.unmodifiableMap(bindings);
+  }
+
+  @Override
+  public List<Step> upstream() {
+    return inRun(parents);
+  }
+
+  @Override
+  public List<Step> depends() {
+    return inRun(awaited);
+  }
+
+  private static List<Step> inRun(Set<Node> nodes) {
+    return nodes.stream().filter(node -> node.included).map(Step.class::cast).toList();
+  }
+
+  @Override
+  public Map<String, Object> params() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  @Override
+  public boolean selected() {
+    return selected;
+  }
+
+  @Override
+  public String buildKey() {
+    return keys.of(this).hash();
+  }
+
+  @Override
+  public Optional<String> alwaysRuns() {
+    return Optional.ofNullable(keys.of(this).alwaysRuns());
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,55 @@
+package dev.millrace.runtime.plan;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.Names;
+import dev.millrace.api.ParamSpec;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each step its parameters' typed values. */
+final class Parameters {
+  private Parameters() {}
+
+  static void bind(PlanRequest request, List<Node> nodes, List<Problem> problems) {
+    Set<String> declared = new TreeSet<>();
+    for (Node node : nodes) {
+      for (ParamSpec param : node.definition().params()) {
+        declared.add(param.name());
+        if (node.included) {
+          bind(node, param, request.params().getOrDefault(param.name(), param.defaultValue()));
+        }
+      }
+    }
+    for (String name : new TreeSet<>(request.params().keySet())) {
+      if (!declared.contains(name)) {
+        problems.add(
+            Problem.of(
+                "no transform takes the parameter '%s'%s. Correct or remove it."
+                    .formatted(name, Names.hint(name, declared))));
+      }
+    }
+  }
+
+  private static void bind(Node node, ParamSpec param, @Nullable String text) {
+    if (text == null) {
+      node.reject(
+          "parameter '%s' has no value. Give --param %1$s=VALUE, or set it under params in millrace.yaml."
+              .formatted(param.name()));
+      return;
+    }
+    try {
+      Object value = param.parse(text);
+      Object other = node.values.put(param.name(), value);
+      if (other != null && !other.equals(value)) {
+        node.reject(
+            "it takes the parameter '"
+                + param.name()
+                + "' twice, in different ways. Take it once.");
+      }
+    } catch (MillraceException e) {
+      node.reject(String.valueOf(e.getMessage()));
+    }
+  }
+}

@@ -1,0 +1,134 @@
+package dev.millrace.runtime.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.runtime.engine.EngineCatalog;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Carries schemas down the graph, as far as they can be known without running anything. */
+final class Schemas {
+  private final Graph graph;
+  private final Set<Step> wanted = new HashSet<>();
+  private final Map<Step, Map<String, Plan>> learned = new LinkedHashMap<>();
+  private final Map<Binding, Optional<Schema>> outside = new HashMap<>();
+
+  Schemas(Graph graph, Predicate<Step> accepts) {
+    this.graph = graph;
+    for (int index = graph.steps().size() - 1; index >= 0; index--) {
+      Step step = graph.steps().get(index);
+      if (wanted.contains(step) || accepts.test(step)) {
+        wanted.add(step);
+        for (Binding binding : step.inputs().values()) {
+          if (binding instanceof Binding.FromResult from) {
+            wanted.add(from.step());
+          }
+        }
+      }
+    }
+  }
+
+  Map<Step, Map<String, Plan>> learn(List<Problem> problems) {
+    for (Step step : graph.steps()) {
+      if (wanted.contains(step) && step instanceof Node node) {
+        learn(node, problems);
+      }
+    }
+    return Collections.unmodifiableMap(learned);
+  }
+
+  private void learn(Node node, List<Problem> problems) {
+    TransformDefinition transform = node.definition();
+    boolean callable =
+        DryCall.isPossible(transform)
+            && transform.params().stream().allMatch(param -> node.values.containsKey(param.name()));
+    Map<String, Schema> inputs = new HashMap<>();
+    if (callable || !transform.checks().isEmpty()) {
+      node.bindings
+          .keySet()
+          .forEach(input -> schemaOf(node, input).ifPresent(schema -> inputs.put(input, schema)));
+    }
+    Map<String, Plan> plans =
+        callable && inputs.size() == transform.inputs().size()
+            ? DryCall.learn(node, inputs, problems)
+            : Map.of();
+    if (!plans.isEmpty()) {
+      learned.put(node, plans);
+    }
+    List<String> found = new ArrayList<>();
+    for (OutputSpec output : transform.outputs()) {
+      Plan plan = plans.get(output.name());
+      if (plan != null && output.store() != null) {
+        found.addAll(StoredColumns.problems(output.store(), plan.schema()));
+      }
+      if (plan != null && node.provider != null) {
+        try {
+          EngineCatalog.requireSupport(node.provider, plan);
+        } catch (MillraceException e) {
+          found.add(String.valueOf(e.getMessage()));
+        }
+      }
+    }
+    found.stream().distinct().forEach(message -> problems.add(Problem.of(transform, message)));
+  }
+
+  private Optional<Schema> schemaOf(Node node, String input) {
+    Binding binding = requireNonNull(node.bindings.get(input));
+    Node producer = node.producers.get(input);
+    if (binding instanceof Binding.FromResult from) {
+      return result(from.step(), from.output());
+    }
+    if (binding instanceof Binding.FromDataset from
+        && producer != null
+        && wanted.contains(producer)) {
+      for (OutputSpec output : producer.definition().outputs()) {
+        StoreSpec store = output.store();
+        if (store != null && store.dataset().equals(from.dataset())) {
+          boolean replaces =
+              store.mode() == WriteMode.OVERWRITE
+                  || (store.mode() == WriteMode.AUTO
+                      && producer.definition().incremental().isEmpty());
+          return result(producer, output.name())
+              .filter(schema -> StoredColumns.problems(store, schema).isEmpty())
+              .map(schema -> StoredColumns.of(store, schema))
+              .filter(schema -> replaces || !keepsOtherColumns(binding, schema));
+        }
+      }
+      return Optional.empty();
+    }
+    return outside(binding);
+  }
+
+  /** A dataset that is added to keeps its columns, unless the run turns out to rebuild it. */
+  private boolean keepsOtherColumns(Binding dataset, Schema written) {
+    return outside(dataset)
+        .filter(stored -> !stored.names().stream().allMatch(written::contains))
+        .isPresent();
+  }
+
+  private Optional<Schema> outside(Binding binding) {
+    if (binding instanceof Binding.FromDataset from && from.dataset().problem().isPresent()) {
+      return Optional.empty();
+    }
+    return outside.computeIfAbsent(binding, graph.request().catalog()::schema);
+  }
+
+  private Optional<Schema> result(Step step, String output) {
+    return Optional.ofNullable(learned.getOrDefault(step, Map.of()).get(output)).map(Plan::schema);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.millrace.runtime.plan;
+
+import dev.millrace.api.Names;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+
+/** Marks the nodes that the selectors name, and those that they cannot run without. */
+final class Selection {
+  private static final String TAG = "tag:";
+
+  private final PlanRequest request;
+  private final List<Node> candidates;
+  private final List<Problem> problems;
+
+  Selection(PlanRequest request, List<Node> nodes, List<Problem> problems) {
+    this.request = request;
+    this.candidates = nodes.stream().filter(node -> request.covers(node.pipeline())).toList();
+    this.problems = problems;
+  }
+
+  void apply() {
+    boolean preview = request.purpose() == PlanRequest.Purpose.PREVIEW;
+    Set<Node> selected = matching(request.select());
+    if (request.select().isEmpty()) {
+      candidates.stream()
+          .filter(node -> !preview || !node.definition().outputs().isEmpty())
+          .forEach(selected::add);
+    }
+    if (selected.removeAll(matching(request.exclude())) && selected.isEmpty()) {
+      problems.add(Problem.of("--exclude leaves no transform to run."));
+    }
+    selected.forEach(node -> node.selected = true);
+    reach(selected, node -> needed(node, preview)).forEach(node -> node.included = true);
+  }
+
+  private List<Node> needed(Node node, boolean preview) {
+    List<Node> needed = new ArrayList<>();
+    node.producers.forEach(
+        (input, producer) -> {
+          if (!producer.selected
+              && (!(node.bindings.get(input) instanceof Binding.FromDataset from)
+                  || (preview
+                      && (from.dataset().problem().isPresent()
+                          || !request.catalog().exists(from.dataset()))))) {
+            needed.add(producer);
+          }
+        });
+    return needed;
+  }
+
+  private Set<Node> matching(List<String> selectors) {
+    Set<Node> matched = new HashSet<>();
+    for (String selector : selectors) {
+      // As in dbt, one argument may hold several selectors with spaces between them.
+      boolean isName = !named(selector).isEmpty();
+      for (String part : isName ? List.of(selector) : List.of(selector.strip().split("\\s+", -1))) {
+        matched.addAll(isName ? named(part) : matching(part));
+      }
+    }
+    matched.removeIf(node -> !request.covers(node.pipeline()));
+    return matched;
+  }
+
+  private Set<Node> matching(String selector) {
+    boolean up = selector.startsWith("+");
+    boolean down = selector.length() > 1 && selector.endsWith("+");
+    String core = selector.substring(up ? 1 : 0, selector.length() - (down ? 1 : 0));
+    List<Node> roots = core.startsWith(TAG) ? tagged(core.substring(TAG.length())) : named(core);
+    if (roots.isEmpty() && !candidates.isEmpty()) {
+      Set<String> known = new TreeSet<>();
+      for (Node node : candidates) {
+        known.add(node.name());
+        node.definition().tags().forEach(tag -> known.add(TAG + tag));
+      }
+      problems.add(
+          Problem.of(
+              "the selector '%s' matches no transform%s. Write name, +name, name+ or tag:x."
+                  .formatted(selector, Names.hint(core, known))));
+    }
+    Set<Node> matched = reach(roots, node -> up ? node.parents : Set.of());
+    matched.addAll(reach(roots, node -> down ? node.children : Set.of()));
+    return matched;
+  }
+
+  private List<Node> named(String name) {
+    return candidates.stream().filter(node -> node.name().equals(name)).toList();
+  }
+
+  private List<Node> tagged(String tag) {
+    return candidates.stream().filter(node -> node.definition().tags().contains(tag)).toList();
+  }
+
+  private static Set<Node> reach(Collection<Node> roots, Function<Node, Collection<Node>> next) {
+    Set<Node> reached = new HashSet<>(roots);
+    Deque<Node> open = new ArrayDeque<>(roots);
+    while (!open.isEmpty()) {
+      next.apply(open.pop()).stream().filter(reached::add).forEach(open::push);
+    }
+    return reached;
+  }
+}
