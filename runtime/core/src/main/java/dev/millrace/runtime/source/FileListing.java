@@ -1,10 +1,13 @@
 package dev.millrace.runtime.source;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.Names;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
 import java.nio.file.FileSystems;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.PathMatcher;
@@ -58,30 +61,69 @@ final class FileListing {
 
   /** The files that the glob matches, and those in the folders that it matches. */
   List<SourceFile> matching(String glob) throws IOException {
+    int cut = patternStart(glob);
+    Location folder = locate.apply(cut == 0 ? "." : glob.substring(0, cut));
+    if (cut == glob.length() || folder.stat().isEmpty()) {
+      throw missing(folder);
+    }
+    String pattern = glob.substring(cut);
+    PathMatcher matcher = matcher(pattern);
+    int depth = pattern.contains("**") ? MAX_DEPTH : pattern.split("/", -1).length;
+    return below(folder, depth, path -> matcher.matches(Path.of(path)));
+  }
+
+  /** Whether a local file is, lies in or matches the path, by whatever link it is reached. */
+  boolean covers(String path, Path file) throws IOException {
+    if (path.contains("://") && !path.startsWith("file:")) {
+      return false;
+    }
+    int cut = find(path).isPresent() ? path.length() : patternStart(path);
+    Path root =
+        real(locate.apply(cut == 0 ? "." : path.substring(0, cut)).localPath().orElseThrow());
+    Path absolute = file.toAbsolutePath().normalize();
+    for (Path target :
+        List.of(
+            real(absolute),
+            real(requireNonNull(absolute.getParent())).resolve(absolute.getFileName()))) {
+      if (target.startsWith(root)
+          && (cut == path.length()
+              || matcher(path.substring(cut)).matches(root.relativize(target)))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static Path real(Path path) throws IOException {
+    Path parent = path.getParent();
+    return Files.exists(path) || parent == null
+        ? path.toRealPath()
+        : real(parent).resolve(path.getFileName());
+  }
+
+  /** Where the folders that are meant as written end. */
+  private int patternStart(String glob) throws IOException {
     Matcher wildcard = WILDCARD.matcher(glob);
     if (!wildcard.find()) {
-      throw missing(locate.apply(glob));
+      return glob.length();
     }
     int cut = glob.lastIndexOf('/', wildcard.start()) + 1;
     while (glob.indexOf('/', cut) > 0
         && find(glob.substring(0, glob.indexOf('/', cut))).isPresent()) {
       cut = glob.indexOf('/', cut) + 1;
     }
-    Location folder = locate.apply(cut == 0 ? "." : glob.substring(0, cut));
-    if (folder.stat().isEmpty()) {
-      throw missing(folder);
-    }
-    String pattern = glob.substring(cut).replaceFirst("/+$", "");
+    return WILDCARD.matcher(glob).find(cut) ? cut : glob.length();
+  }
+
+  private PathMatcher matcher(String pattern) {
     try {
       // As in a shell, **/ also stands for no folder at all.
-      PathMatcher matcher =
-          FileSystems.getDefault()
-              .getPathMatcher("glob:" + pattern.replace("**/", "{**/,}") + "{,/**}");
-      int depth = pattern.contains("**") ? MAX_DEPTH : pattern.split("/", -1).length;
-      return below(folder, depth, path -> matcher.matches(Path.of(path)));
+      return FileSystems.getDefault()
+          .getPathMatcher(
+              "glob:" + pattern.replaceFirst("/+$", "").replace("**/", "{**/,}") + "{,/**}");
     } catch (PatternSyntaxException e) {
       throw new SourceException(
-          alias, "'" + glob + "' is neither a file nor a glob: " + e.getDescription(), e);
+          alias, "'" + pattern + "' is neither a file nor a glob: " + e.getDescription(), e);
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.source;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Field;
 import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.secret.Secrets;
@@ -50,9 +51,23 @@ public final class Sources {
     }
   }
 
+  /** Whether the source reads this local file, or would if it existed. */
+  public boolean reads(SourceSpec spec, Path file) throws IOException {
+    String path;
+    try {
+      path = secrets.expand(OptionRules.address(spec));
+    } catch (MillraceException unsetSecret) {
+      return false;
+    }
+    return !path.startsWith("jdbc:") && listing("").covers(path, file);
+  }
+
+  private FileListing listing(String alias) {
+    return new FileListing(alias, text -> Location.parse(text, base, fileSystemSettings));
+  }
+
   private OpenSource openPath(String alias, String path, SourceOptions options) throws IOException {
-    FileListing listing =
-        new FileListing(alias, text -> Location.parse(text, base, fileSystemSettings));
+    FileListing listing = listing(alias);
     Optional<Location.Entry> named = listing.find(path);
     if (named.isPresent()
         && (options.format() == FileFormat.DELTA || FileListing.isDeltaTable(named.get()))) {

@@ -1,0 +1,78 @@
+package dev.millrace.runtime.export;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.Names;
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.frame.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+
+/** A way to write rows out. */
+public enum Format {
+  /** Exact, with types. */
+  PARQUET,
+  /** Exact. */
+  JSONL,
+  /** For spreadsheets, so text that would run as a formula gets an apostrophe before it. */
+  CSV,
+  /** For reading at a terminal. */
+  TABLE;
+
+  public static Format named(String name) {
+    List<String> names = Arrays.stream(values()).map(Format::toString).toList();
+    int index = names.indexOf(name.toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new MillraceException(
+          "No format '"
+              + name
+              + "'"
+              + Names.hint(name, names)
+              + ". Use one of "
+              + String.join(", ", names)
+              + ".");
+    }
+    return values()[index];
+  }
+
+  /** Without the dot. */
+  public String extension() {
+    return this == TABLE ? "txt" : toString();
+  }
+
+  /**
+   * Writes all rows and returns their number. It closes {@code rows}, and only flushes {@code out}.
+   */
+  public long write(Schema schema, BatchReader rows, OutputStream out) {
+    try (rows) {
+      RowWriter writer =
+          switch (this) {
+            case PARQUET -> ParquetRows.open(schema, out);
+            case JSONL -> JsonLines.open(schema, out);
+            case CSV -> CsvLines.open(schema, out);
+            case TABLE -> TableLines.open(schema, out);
+          };
+      long count = 0;
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        for (int row = 0; row < batch.rows(); row++) {
+          writer.write(batch.row(row));
+        }
+        count += batch.rows();
+      }
+      writer.finish();
+      out.flush();
+      return count;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.runtime.export;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.api.frame.Schema;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A table of any length: columns are sized by the first rows, and only ever grow after that. */
+final class TableLines implements RowWriter {
+  private static final int HELD_ROWS = 1000;
+  private static final int LONGEST_CELL = 80;
+
+  private final Schema schema;
+  private final OutputStream out;
+  private final TextTable table;
+  private long rows;
+
+  private TableLines(Schema schema, OutputStream out) {
+    this.schema = schema;
+    this.out = out;
+    this.table =
+        new TextTable(schema.names().toArray(String[]::new))
+            .alignRight(
+                IntStream.range(0, schema.size())
+                    .filter(column -> schema.type(column).kind().isNumeric())
+                    .toArray());
+  }
+
+  static RowWriter open(Schema schema, OutputStream out) {
+    return new TableLines(schema, out);
+  }
+
+  @Override
+  public void write(List<@Nullable Object> row) throws IOException {
+    table.row(
+        IntStream.range(0, row.size())
+            .mapToObj(column -> shorten(ValueText.of(schema.type(column), row.get(column))))
+            .toArray(String[]::new));
+    if (++rows % HELD_ROWS == 0) {
+      finish();
+    }
+  }
+
+  private static String shorten(String text) {
+    return text.codePointCount(0, text.length()) <= LONGEST_CELL
+        ? text
+        : text.substring(0, text.offsetByCodePoints(0, LONGEST_CELL - 3)) + "...";
+  }
+
+  @Override
+  public void finish() throws IOException {
+    out.write(table.drain().getBytes(UTF_8));
+  }
+}
