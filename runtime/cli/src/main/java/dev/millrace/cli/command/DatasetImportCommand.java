@@ -1,0 +1,54 @@
+package dev.millrace.cli.command;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.WriteMode;
+import dev.millrace.cli.console.RunDocument;
+import dev.millrace.cli.console.Wording;
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.event.OutputResult;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "import",
+    description = "Store a file as a dataset, through Spark.",
+    footer = "  millrace dataset import prices.csv reference/prices --mode append")
+final class DatasetImportCommand extends ReadingCommand {
+  enum Mode {
+    OVERWRITE,
+    APPEND
+  }
+
+  @Parameters(
+      index = "0",
+      paramLabel = "FILE",
+      description = "A file, a folder, a glob, a Delta table or a source's name.")
+  String file = "";
+
+  @Parameters(index = "1", paramLabel = "ALIAS", description = "The dataset to write.")
+  String alias = "";
+
+  @Option(
+      names = "--mode",
+      paramLabel = "overwrite|append",
+      description = "What happens to the dataset's rows (default: overwrite).")
+  Mode mode = Mode.OVERWRITE;
+
+  @Override
+  int execute(Millrace millrace) {
+    DatasetName dataset = orReject(() -> new DatasetName(alias));
+    OutputResult stored =
+        millrace
+            .datasets()
+            .store(open(file, millrace).all(), dataset, WriteMode.valueOf(mode.name()));
+    return show(
+        RunDocument.output(stored),
+        "Stored "
+            + Wording.count(stored.rows(), "row")
+            + " in "
+            + dataset
+            + ", which is now at version "
+            + stored.version());
+  }
+}

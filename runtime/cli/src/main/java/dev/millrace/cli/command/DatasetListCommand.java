@@ -1,0 +1,71 @@
+package dev.millrace.cli.command;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.cli.console.Grid;
+import dev.millrace.cli.console.Json;
+import dev.millrace.runtime.Datasets;
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.table.TableVersion;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "list",
+    description = "List the stored datasets.",
+    footer = "  millrace dataset list examples/shop")
+final class DatasetListCommand extends ProjectCommand {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "TARGET",
+      description = "The project's folder (default: .).")
+  String target = ".";
+
+  @Override
+  Path target() {
+    return shell().resolve(target);
+  }
+
+  @Override
+  int execute(Millrace millrace) {
+    Datasets datasets = millrace.datasets();
+    Grid grid =
+        new Grid("dataset", "version", "rows", "files", "partitioned by", "built by")
+            .alignRight(1, 2, 3);
+    List<Object> entries = new ArrayList<>();
+    for (DatasetName name : datasets.list()) {
+      TableVersion table = datasets.find(name).orElse(null);
+      if (table == null) {
+        continue;
+      }
+      Long rows = StoredDataset.rows(table.files());
+      Optional<String> builtBy = datasets.builtBy(name, table);
+      grid.add(
+          name,
+          table.version(),
+          StoredDataset.shown(rows),
+          table.files().size(),
+          String.join(", ", table.partitionBy()),
+          builtBy.orElse(""));
+      entries.add(
+          Json.object(
+              "dataset", name,
+              "id", table.id(),
+              "version", table.version(),
+              "rows", rows,
+              "files", table.files().size(),
+              "bytes", table.files().stream().mapToLong(DataFile::size).sum(),
+              "partitionBy", table.partitionBy(),
+              "builtBy", builtBy.orElse(null),
+              "schema", Json.schema(table.schema())));
+    }
+    if (entries.isEmpty()) {
+      console().message("There are no datasets in " + millrace.root());
+    }
+    return show(Json.object("datasets", entries), grid);
+  }
+}

@@ -1,0 +1,138 @@
+package dev.millrace.cli.command;
+
+import static dev.millrace.cli.console.Json.object;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.cli.console.Grid;
+import dev.millrace.cli.console.Json;
+import dev.millrace.cli.console.Style;
+import dev.millrace.runtime.Forecast;
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.plan.Step;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+@Command(
+    name = "plan",
+    description = "Check the pipelines, and show what a run would do and why.",
+    footer = "  millrace plan examples/shop --full-refresh")
+final class PlanCommand extends EngineCommand {
+  @Mixin BuildFlags flags = new BuildFlags();
+
+  private record Outcome(String name, @Nullable DatasetName dataset, @Nullable Schema schema) {}
+
+  @Override
+  int execute(Millrace millrace) {
+    Forecast forecast = millrace.plan(flags.applyTo(selection()));
+    if (json) {
+      console().json(document(forecast));
+    } else {
+      showSchemas(forecast);
+      showActions(forecast);
+    }
+    forecast.plan().warnings().forEach(warning -> console().warning(warning.toString()));
+    for (Forecast.Entry entry : forecast.entries()) {
+      entry.warnings().forEach(warning -> console().warning(entry.step().name() + ": " + warning));
+    }
+    return ExitStatus.DONE;
+  }
+
+  private void showSchemas(Forecast forecast) {
+    for (Forecast.Entry entry : forecast.entries()) {
+      Step step = entry.step();
+      for (Outcome outcome : outcomes(forecast, step)) {
+        String name =
+            step.name() + (outcome.name().equals(step.name()) ? "" : "." + outcome.name());
+        console()
+            .result(
+                Style.BOLD.on(name),
+                Style.PLAIN.on(outcome.dataset() == null ? "" : " -> " + outcome.dataset()));
+        console()
+            .result(
+                outcome.schema() == null
+                    ? Style.DIM.on("  (known when it runs)")
+                    : Style.PLAIN.on("  " + outcome.schema()));
+      }
+    }
+    console().result("");
+  }
+
+  private void showActions(Forecast forecast) {
+    Grid grid = new Grid("transform", "engine", "action", "reason");
+    for (Forecast.Entry entry : forecast.entries()) {
+      Style style =
+          switch (entry.action()) {
+            case CURRENT -> Style.DIM;
+            case SNAPSHOT, INCREMENTAL, AFTER_UPSTREAM -> Style.GREEN;
+            case STOP -> Style.RED;
+          };
+      grid.add(
+          entry.step().name(),
+          entry.step().engine().name(),
+          style.on(action(entry)),
+          entry.reason());
+    }
+    console().result(grid);
+  }
+
+  private static Object document(Forecast forecast) {
+    return object(
+        "warnings", forecast.plan().warnings(),
+        "transforms",
+            forecast.entries().stream().map(entry -> transform(forecast, entry)).toList());
+  }
+
+  private static Object transform(Forecast forecast, Forecast.Entry entry) {
+    Step step = entry.step();
+    return object(
+        "name", step.name(),
+        "pipeline", step.pipeline(),
+        "description", step.definition().description(),
+        "tags", step.definition().tags(),
+        "engine", step.engine().name(),
+        "action", action(entry),
+        "reason", entry.reason(),
+        "upstream", step.upstream().stream().map(Step::name).toList(),
+        "outputs",
+            outcomes(forecast, step).stream()
+                .map(
+                    out ->
+                        object(
+                            "name",
+                            out.name(),
+                            "dataset",
+                            out.dataset(),
+                            "schema",
+                            Json.schema(out.schema())))
+                .toList(),
+        "warnings", entry.warnings());
+  }
+
+  private static List<Outcome> outcomes(Forecast forecast, Step step) {
+    Map<String, Plan> plans = forecast.plan().outputs().getOrDefault(step, Map.of());
+    List<Outcome> outcomes = new ArrayList<>();
+    for (OutputSpec output : step.definition().outputs()) {
+      Plan plan = plans.get(output.name());
+      if (output.delivery() != OutputSpec.Delivery.VALUE) {
+        outcomes.add(
+            new Outcome(
+                output.name(),
+                output.store() == null ? null : output.store().dataset(),
+                plan == null ? null : plan.schema()));
+      }
+    }
+    return outcomes;
+  }
+
+  private static String action(Forecast.Entry entry) {
+    return entry.action().name().toLowerCase(Locale.ROOT);
+  }
+}

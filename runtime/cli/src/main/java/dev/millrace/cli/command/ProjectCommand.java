@@ -1,0 +1,172 @@
+package dev.millrace.cli.command;
+
+import dev.millrace.cli.console.Progress;
+import dev.millrace.cli.project.Configuration;
+import dev.millrace.cli.project.Project;
+import dev.millrace.cli.project.UsageException;
+import dev.millrace.runtime.Millrace;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** A command that works on a project's configuration and warehouse, with the runtime open. */
+abstract class ProjectCommand extends Subcommand {
+  /** A URL, or a place that the environment names; neither starts at the working folder. */
+  private static final Pattern ELSEWHERE =
+      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/|jdbc:|\\$\\{env:");
+
+  @Option(
+      names = "--config",
+      order = SHARED,
+      paramLabel = "FILE",
+      description = "The project's millrace.yaml, or its folder.")
+  @Nullable String config;
+
+  @Option(
+      names = "--warehouse",
+      order = SHARED,
+      paramLabel = "PATH",
+      description = "The folder or URL of the stored datasets.")
+  @Nullable String warehouse;
+
+  @Option(
+      names = "--branch",
+      order = SHARED,
+      paramLabel = "NAME",
+      description = "Write to this branch alone, and read from it first.")
+  @Nullable String branch;
+
+  @Option(
+      names = "--source",
+      order = SHARED,
+      paramLabel = "ALIAS=PATH",
+      description = "Read a source, or a dataset, from this path.")
+  Map<String, String> sources = new LinkedHashMap<>();
+
+  @Option(
+      names = "--param",
+      order = SHARED,
+      paramLabel = "NAME=VALUE",
+      description = "Set a parameter.")
+  Map<String, String> params = new LinkedHashMap<>();
+
+  @Option(
+      names = "--classpath",
+      order = SHARED,
+      paramLabel = "PATHS",
+      description = "More jars, folders of jars and class folders.")
+  List<String> classpath = new ArrayList<>();
+
+  @Option(
+      names = "--engine-path",
+      order = SHARED,
+      paramLabel = "JAR|DIR",
+      description = "An engine's jar, or a folder of them.")
+  List<String> enginePath = new ArrayList<>();
+
+  private @Nullable Project project;
+
+  /** Returns the {@link ExitStatus}. */
+  abstract int execute(Millrace millrace) throws IOException;
+
+  /** The project's folder, or a source file or jar in it. */
+  Path target() {
+    return shell().workingFolder();
+  }
+
+  Project.Code load(Project project) {
+    return project.loadLibraries();
+  }
+
+  /** Lets a command add to what the configuration and the flags say. */
+  void customize(Millrace.Builder builder) {}
+
+  @Override
+  final int execute() throws IOException {
+    Project.Code code = load(project());
+    Thread thread = Thread.currentThread();
+    ClassLoader original = thread.getContextClassLoader();
+    thread.setContextClassLoader(code.loader());
+    try (Progress progress = new Progress(console());
+        Millrace millrace = orReject(() -> onBranch(builder(code)).listener(progress).build())) {
+      console().maskWith(millrace.secrets());
+      return execute(millrace);
+    } finally {
+      thread.setContextClassLoader(original);
+    }
+  }
+
+  /** A builder with all that the configuration and the flags say, but for the branch. */
+  final Millrace.Builder builder(Project.Code code) {
+    Millrace.Builder builder =
+        project()
+            .configuration()
+            .applyTo(Millrace.builder())
+            .environment(shell().environment())
+            .classPath(code.loader(), code.entries());
+    if (!code.pipelines().isEmpty()) {
+      builder.pipeline(code.pipelines().toArray(Class<?>[]::new));
+    }
+    if (warehouse != null) {
+      builder.warehouse(location(warehouse));
+    }
+    sources.forEach((alias, path) -> builder.standIn(alias, location(path)));
+    params.forEach(builder::param);
+    customize(builder);
+    return builder;
+  }
+
+  final Project project() {
+    if (project == null) {
+      project = openProject();
+    }
+    return project;
+  }
+
+  /** A path typed in the working folder, as the runtime wants it: starting at the project's. */
+  final String location(String typed) {
+    if (typed.isBlank()) {
+      throw new UsageException("A path on the command line is empty. Is a shell variable not set?");
+    }
+    if (ELSEWHERE.matcher(typed).lookingAt() || new File(typed).isAbsolute()) {
+      return typed;
+    }
+    Path way = project().configuration().folder().relativize(shell().workingFolder());
+    return way.toString().isEmpty() ? typed : way + File.separator + typed;
+  }
+
+  private Millrace.Builder onBranch(Millrace.Builder builder) {
+    return branch == null ? builder : builder.branch(branch);
+  }
+
+  private Project openProject() {
+    Path target = target();
+    if (!Files.exists(target)) {
+      throw new UsageException("There is no project folder, .java file or jar at " + target);
+    }
+    Configuration configuration =
+        config == null
+            ? Configuration.forTarget(target, shell().workingFolder())
+            : Configuration.at(shell().resolve(config));
+    Project opened = new Project(configuration, shell().cache(), console()::warning);
+    classpath.stream()
+        .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
+        .filter(entry -> !entry.isEmpty())
+        .map(entry -> entry.endsWith("*") ? entry.substring(0, entry.length() - 1) : entry)
+        .forEach(entry -> opened.addLibrary(shell().resolve(entry)));
+    enginePath.forEach(entry -> opened.addEngines(shell().resolve(entry)));
+    String home = System.getProperty("millrace.home");
+    if (home != null && Files.isDirectory(Path.of(home, "engines"))) {
+      opened.addEngines(Path.of(home, "engines"));
+    }
+    return opened;
+  }
+}

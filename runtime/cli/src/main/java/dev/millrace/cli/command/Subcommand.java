@@ -1,0 +1,149 @@
+package dev.millrace.cli.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.cli.console.Console;
+import dev.millrace.cli.console.Grid;
+import dev.millrace.cli.console.Printing;
+import dev.millrace.cli.console.RunDocument;
+import dev.millrace.cli.project.UsageException;
+import dev.millrace.runtime.plan.PlanningException;
+import dev.millrace.runtime.plan.Problem;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/**
+ * A command that does something. It turns failures into messages and exit statuses. To add one,
+ * extend this, {@link ProjectCommand} or {@link PipelineCommand}, and list it in {@link
+ * MillraceCommand}.
+ */
+@Command(
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    footerHeading = "%nExample:%n",
+    separator = " ")
+abstract class Subcommand implements Callable<Integer> {
+  /** Where the flags that all commands share stand in the help. */
+  static final int SHARED = 100;
+
+  @Spec @Nullable CommandSpec spec;
+
+  @Option(
+      names = "--json",
+      order = SHARED + 1,
+      description = "Print the result as one JSON document.")
+  boolean json;
+
+  @Option(
+      names = {"-v", "--verbose"},
+      order = SHARED + 2,
+      description = "Show stack traces and the libraries' warnings.")
+  boolean verbose;
+
+  /** Returns the {@link ExitStatus}. */
+  abstract int execute() throws IOException;
+
+  @Override
+  public final Integer call() {
+    if (verbose) {
+      LibraryLog.showWarnings();
+    }
+    Printing printing =
+        new Printing(
+            printsOnlyItsResult() ? console()::message : console()::result, console()::message);
+    try (printing) {
+      return execute();
+    } catch (PlanningException e) {
+      return fail(e, e.problems(), ExitStatus.REJECTED);
+    } catch (UsageException e) {
+      return fail(e, List.of(), ExitStatus.REJECTED);
+    } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+      // A reader such as 'head' has seen enough.
+      return String.valueOf(e.getMessage()).endsWith("Broken pipe")
+          ? ExitStatus.FAILED
+          : fail(e, List.of(), ExitStatus.FAILED);
+    }
+  }
+
+  /** Whether another program reads standard output, so that transforms may not print there. */
+  boolean printsOnlyItsResult() {
+    return json;
+  }
+
+  final MillraceCommand root() {
+    return (MillraceCommand) requireNonNull(spec).root().userObject();
+  }
+
+  final Console console() {
+    return root().console;
+  }
+
+  final Shell shell() {
+    return root().shell;
+  }
+
+  /** Prints a result as the document under {@code --json}, and otherwise as the grid. */
+  final int show(Object document, Grid grid) {
+    if (json) {
+      console().json(document);
+    } else {
+      console().result(grid);
+    }
+    return ExitStatus.DONE;
+  }
+
+  /** Prints a result as the document under {@code --json}, and otherwise as the sentence. */
+  final int show(Object document, String sentence) {
+    if (json) {
+      console().json(document);
+    } else {
+      sentence.lines().forEach(console()::result);
+    }
+    return ExitStatus.DONE;
+  }
+
+  /** Does work in which a failure means that the arguments were wrong. */
+  static <T> T orReject(Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (PlanningException e) {
+      throw e;
+    } catch (MillraceException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  private int fail(Throwable failure, List<Problem> problems, int status) {
+    String message = describe(failure);
+    console().error(message);
+    if (verbose) {
+      StringWriter trace = new StringWriter();
+      failure.printStackTrace(new PrintWriter(trace));
+      console().message(trace.toString());
+    }
+    if (json) {
+      console().json(RunDocument.failure(message, problems));
+    }
+    return status;
+  }
+
+  private String describe(Throwable failure) {
+    if (failure instanceof MillraceException) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return "The rows do not fit in memory. Give Java more, as in MILLRACE_OPTS=-Xmx16g.";
+    }
+    return failure + (verbose ? "" : " (--verbose shows where)");
+  }
+}

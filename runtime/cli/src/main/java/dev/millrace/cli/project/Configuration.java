@@ -1,0 +1,83 @@
+package dev.millrace.cli.project;
+
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.source.SourceSpec;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What {@code millrace.yaml} says. Texts may still hold {@code ${env:NAME}}.
+ *
+ * @param folder where relative paths start
+ * @param pipelines source folders and files, class folders and jars; none means the usual places
+ */
+public record Configuration(
+    Path folder,
+    List<String> pipelines,
+    List<String> classpath,
+    @Nullable String engine,
+    @Nullable String warehouse,
+    Map<String, SourceSpec> sources,
+    Map<String, String> params,
+    Map<String, Map<String, String>> engines,
+    Map<String, String> filesystem) {
+
+  /** The configuration of a folder that has no file. */
+  static Configuration defaults(Path folder) {
+    return new Configuration(
+        folder, List.of(), List.of(), null, null, Map.of(), Map.of(), Map.of(), Map.of());
+  }
+
+  /** Reads a file, or the one in a folder. */
+  public static Configuration at(Path path) {
+    if (Files.isDirectory(path)) {
+      return fileIn(path).map(ConfigurationFile::read).orElseGet(() -> defaults(path));
+    }
+    return ConfigurationFile.read(path);
+  }
+
+  /**
+   * A project folder has its own configuration. A source file or a jar takes the nearest one above
+   * it, or else the working folder's.
+   */
+  public static Configuration forTarget(Path target, Path workingFolder) {
+    if (Files.isDirectory(target)) {
+      return at(target);
+    }
+    return at(
+        Stream.iterate(target.getParent(), Objects::nonNull, Path::getParent)
+            .flatMap(folder -> fileIn(folder).stream())
+            .findFirst()
+            .orElse(workingFolder));
+  }
+
+  public Millrace.Builder applyTo(Millrace.Builder builder) {
+    builder.baseFolder(folder);
+    if (engine != null) {
+      builder.engine(engine);
+    }
+    if (warehouse != null) {
+      builder.warehouse(warehouse);
+    }
+    sources.forEach(builder::source);
+    params.forEach(builder::param);
+    engines.forEach(
+        (name, settings) ->
+            settings.forEach((key, value) -> builder.engineSetting(name, key, value)));
+    filesystem.forEach(builder::fileSystemSetting);
+    return builder;
+  }
+
+  private static Optional<Path> fileIn(Path folder) {
+    return Stream.of("millrace.yaml", "millrace.yml")
+        .map(folder::resolve)
+        .filter(Files::exists)
+        .findFirst();
+  }
+}

@@ -1,0 +1,116 @@
+package dev.millrace.cli.project;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.runtime.source.SourceSpec;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** Reads {@code millrace.yaml}, and reports all of its mistakes at once. */
+final class ConfigurationFile {
+  private static final List<String> KEYS =
+      List.of(
+          "pipelines",
+          "classpath",
+          "engine",
+          "warehouse",
+          "sources",
+          "params",
+          "engines",
+          "filesystem");
+
+  private ConfigurationFile() {}
+
+  static Configuration read(Path file) {
+    List<String> problems = new ArrayList<>();
+    Setting root = Setting.root(file, parse(file), problems);
+    root.allowOnly(KEYS);
+    Configuration configuration =
+        new Configuration(
+            requireNonNull(file.getParent()),
+            root.get("pipelines").texts(),
+            root.get("classpath").texts(),
+            root.get("engine").optionalText(),
+            root.get("warehouse").optionalText(),
+            root.get("sources").map(ConfigurationFile::source),
+            root.get("params").map(Setting::text),
+            root.get("engines").map(engine -> engine.map(Setting::text)),
+            root.get("filesystem").map(Setting::text));
+    if (!problems.isEmpty()) {
+      throw unreadable(file, problems.stream().distinct().toList());
+    }
+    return configuration;
+  }
+
+  private static SourceSpec source(Setting setting) {
+    if (!setting.isMap()) {
+      return SourceSpec.of(setting.text());
+    }
+    Map<String, Object> options = setting.map(Setting::plain);
+    if (options.remove("path") == null) {
+      setting.reject("needs a 'path': a file, a folder, a glob, a Delta table or a JDBC URL");
+      return SourceSpec.of("");
+    }
+    SourceSpec spec = new SourceSpec(setting.get("path").text(), options);
+    spec.problems().forEach(setting::reject);
+    return spec;
+  }
+
+  private static @Nullable Node parse(Path file) {
+    try (InputStream bytes = Files.newInputStream(file)) {
+      LoaderOptions options = new LoaderOptions();
+      options.setMergeOnCompose(true);
+      ParserImpl parser = new ParserImpl(new StreamReader(new UnicodeReader(bytes)), options);
+      return new Composer(parser, new Resolver(), options).getSingleNode();
+    } catch (NoSuchFileException e) {
+      throw new UsageException("There is no configuration file " + file, e);
+    } catch (MarkedYAMLException e) {
+      // The parser's own message quotes the line, which may hold a password.
+      throw unreadable(
+          file, List.of(Setting.place(file, e.getProblemMark()) + e.getProblem() + hint(e)));
+    } catch (IOException | YAMLException e) {
+      throw unreadable(
+          file,
+          List.of(
+              e.getCause() instanceof CharacterCodingException
+                  ? "it is not UTF-8 text. Save it as UTF-8."
+                  : e.toString()));
+    }
+  }
+
+  private static String hint(MarkedYAMLException e) {
+    String context = Objects.toString(e.getContext(), "");
+    if (e.getProblem().contains("TAB")) {
+      return " Indent with spaces.";
+    }
+    if (context.contains("double-quoted")) {
+      return ". Close the quotes, and put text with backslashes in single quotes.";
+    }
+    if (context.contains("flow") || context.contains("alias") || e.getProblem().contains("alias")) {
+      return ". Close each bracket, and put quotes around text such as '${env:NAME}' or '*.csv'.";
+    }
+    return ". Check the indentation, and that each key is followed by a colon and a space.";
+  }
+
+  private static UsageException unreadable(Path file, List<String> problems) {
+    return new UsageException("Cannot read " + file + "\n  " + String.join("\n  ", problems));
+  }
+}

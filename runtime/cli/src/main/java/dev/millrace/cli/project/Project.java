@@ -1,0 +1,156 @@
+package dev.millrace.cli.project;
+
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The user's code: where its pipelines, libraries and engines are, and the loader of them all. */
+public final class Project {
+  private static final String SOURCES = "src/main/java";
+  private static final String RESOURCES = "src/main/resources";
+  private static final String DEPENDENCIES = "target/dependency";
+
+  private final Configuration configuration;
+  private final Path cache;
+  private final List<Path> libraries = new ArrayList<>();
+  private final List<Path> engines = new ArrayList<>();
+
+  /** Loaded code. The entries are the user's jars and class folders, without engines. */
+  public record Code(ClassLoader loader, List<Path> entries, List<Class<?>> pipelines) {}
+
+  /** Compiled sources are kept in {@code cache}. */
+  public Project(Configuration configuration, Path cache, Consumer<String> warn) {
+    this.configuration = configuration;
+    this.cache = cache;
+    for (Path entry : resolve(configuration.classpath())) {
+      if (Files.exists(entry)) {
+        addLibrary(entry);
+      } else {
+        warn.accept("the classpath entry " + entry + " does not exist");
+      }
+    }
+    resolve(List.of(RESOURCES, DEPENDENCIES)).stream()
+        .filter(Files::exists)
+        .forEach(this::addLibrary);
+  }
+
+  public Configuration configuration() {
+    return configuration;
+  }
+
+  /** Adds a jar, a folder of jars, or a folder of classes and resources. */
+  public void addLibrary(Path entry) {
+    List<Path> jars = ClassPaths.jars(existing(entry, "class path entry"));
+    if (Files.isDirectory(entry)) {
+      libraries.add(entry);
+    }
+    // Maven copies Millrace's own libraries along with the user's.
+    Path own = ClassPaths.homeOf(Project.class);
+    jars.stream()
+        .filter(
+            jar ->
+                !Files.exists(own.resolveSibling(String.valueOf(jar.getFileName())))
+                    || jar.equals(entry))
+        .forEach(libraries::add);
+  }
+
+  /** Adds an engine's jar, a folder of jars, or a folder of classes. */
+  public void addEngines(Path entry) {
+    engines.addAll(ClassPaths.jars(existing(entry, "engine path")));
+    if (Files.isDirectory(entry.resolve("META-INF"))) {
+      engines.add(entry);
+    }
+  }
+
+  /** Libraries and engines alone, for commands that run no pipeline. */
+  public Code loadLibraries() {
+    return load(List.of(), Set.of());
+  }
+
+  /** Compiles and loads the pipelines of a project folder, a source file or a jar. */
+  public Code load(Path target) {
+    List<Path> sources = new ArrayList<>();
+    List<Path> compiled = new ArrayList<>();
+    for (Path place : placesOfPipelines(target)) {
+      if (Files.isDirectory(existing(place, "pipeline path"))) {
+        List<Path> found = ClassPaths.filesBelow(place, Integer.MAX_VALUE, ".java");
+        sources.addAll(found);
+        if (found.isEmpty()) {
+          compiled.add(place);
+          compiled.addAll(ClassPaths.jars(place));
+        }
+      } else if (place.toString().endsWith(".java")) {
+        sources.add(place);
+      } else if (place.toString().endsWith(".jar")) {
+        compiled.add(place);
+      } else {
+        throw new UsageException(place + " is not a folder, a .java file or a jar");
+      }
+    }
+    sources.removeIf(file -> file.endsWith("module-info.java"));
+    if (!sources.isEmpty()) {
+      compiled.add(
+          0, CompiledSources.of(sources, concat(compiled, concat(libraries, engines)), cache));
+    }
+    Set<String> names = new LinkedHashSet<>();
+    compiled.forEach(entry -> names.addAll(PipelineScanner.scan(entry)));
+    if (names.isEmpty()) {
+      throw new UsageException(
+          "There is no pipeline in "
+              + target
+              + ". Mark a class with @Pipeline, name its folder under 'pipelines'"
+              + " in millrace.yaml, or start a project with 'millrace init DIR'.");
+    }
+    return load(compiled, names);
+  }
+
+  private List<Path> placesOfPipelines(Path target) {
+    if (!Files.isDirectory(target)) {
+      return List.of(target);
+    }
+    if (!configuration.pipelines().isEmpty()) {
+      return resolve(configuration.pipelines());
+    }
+    Path sources = target.resolve(SOURCES);
+    return Files.isDirectory(sources)
+        ? List.of(sources)
+        : ClassPaths.filesBelow(target, 1, ".java");
+  }
+
+  private Code load(List<Path> compiled, Set<String> pipelines) {
+    List<Path> entries = concat(compiled, libraries);
+    ClassLoader loader =
+        new URLClassLoader(
+            ClassPaths.urls(concat(entries, engines)), Project.class.getClassLoader());
+    List<Class<?>> classes = new ArrayList<>();
+    for (String name : pipelines) {
+      try {
+        classes.add(Class.forName(name, false, loader));
+      } catch (ClassNotFoundException | LinkageError e) {
+        throw new UsageException("Cannot load the pipeline " + name + ": " + e, e);
+      }
+    }
+    return new Code(loader, entries, classes);
+  }
+
+  private List<Path> resolve(List<String> paths) {
+    return paths.stream().map(path -> configuration.folder().resolve(path).normalize()).toList();
+  }
+
+  private static Path existing(Path path, String what) {
+    if (!Files.exists(path)) {
+      throw new UsageException("The " + what + " " + path + " does not exist");
+    }
+    return path;
+  }
+
+  private static List<Path> concat(List<Path> first, List<Path> second) {
+    return Stream.concat(first.stream(), second.stream()).distinct().toList();
+  }
+}
