@@ -16,7 +16,8 @@ public final class Fallibility {
         || term.arguments().stream().anyMatch(Fallibility::canFail);
   }
 
-  private static boolean failsByItself(Term.Call call) {
+  /** Whether the call can fail even when its arguments do not. */
+  public static boolean failsByItself(Term.Call call) {
     Type type = call.type();
     return switch (call.function()) {
       case ADD, SUBTRACT, MULTIPLY ->

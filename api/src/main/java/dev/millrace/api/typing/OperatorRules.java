@@ -53,6 +53,12 @@ final class OperatorRules {
   }
 
   static Term comparison(ScalarFunction function, Term left, Term right) {
+    // A constant takes the other side's type where it fits, so that the column needs no cast.
+    if (areDecimals(left, right)
+        && left.type() instanceof Type.Decimal
+        && Casts.to(right, left.type()) instanceof Term.Literal fitted) {
+      return call(function, left, fitted, Type.BOOLEAN);
+    }
     if (areDecimals(left, right)) {
       Type.Decimal a = DecimalRules.ofOperand(left);
       Type.Decimal b = DecimalRules.ofOperand(right);

@@ -1,0 +1,212 @@
+package dev.millrace.engine.spark.translate;
+
+import static dev.millrace.engine.spark.translate.Catalyst.alias;
+import static dev.millrace.engine.spark.translate.Catalyst.cast;
+import static dev.millrace.engine.spark.translate.Catalyst.none;
+import static dev.millrace.engine.spark.translate.Catalyst.order;
+import static dev.millrace.engine.spark.translate.Catalyst.seq;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.Fallibility;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.Term;
+import dev.millrace.engine.spark.value.SparkTypes;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
+import org.apache.spark.sql.catalyst.expressions.Explode;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.plans.Cross$;
+import org.apache.spark.sql.catalyst.plans.FullOuter$;
+import org.apache.spark.sql.catalyst.plans.Inner$;
+import org.apache.spark.sql.catalyst.plans.JoinType;
+import org.apache.spark.sql.catalyst.plans.LeftAnti$;
+import org.apache.spark.sql.catalyst.plans.LeftOuter$;
+import org.apache.spark.sql.catalyst.plans.LeftSemi$;
+import org.apache.spark.sql.catalyst.plans.RightOuter$;
+import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
+import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
+import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
+import org.apache.spark.sql.catalyst.plans.logical.Join;
+import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
+import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
+import org.apache.spark.sql.catalyst.plans.logical.Project;
+import org.apache.spark.sql.catalyst.plans.logical.Sort;
+import org.apache.spark.sql.catalyst.plans.logical.Union;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.types.Metadata;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Builds a whole plan as one resolved tree, which Spark then analyses once. */
+public final class PlanTranslator {
+  private static final JoinHint KEEP_IN_PLACE =
+      new JoinHint(Option.apply(new HintInfo(Option.empty())), Option.empty());
+
+  private final Function<Plan, Dataset<Row>> leaves;
+  private final IdentityHashMap<Plan, Dataset<Row>> opened = new IdentityHashMap<>();
+  private @Nullable SparkSession session;
+
+  private PlanTranslator(Function<Plan, Dataset<Row>> leaves) {
+    this.leaves = leaves;
+  }
+
+  /**
+   * The plan's rows, with exactly its column names and types, in the session of its first leaf.
+   *
+   * @param leaves gives each {@code Scan} and {@code Held} node with its schema's columns in order
+   */
+  public static Dataset<Row> translate(Plan plan, Function<Plan, Dataset<Row>> leaves) {
+    PlanTranslator translator = new PlanTranslator(leaves);
+    Rows rows = translator.rows(plan);
+    Schema schema = plan.schema();
+    List<Expression> columns =
+        IntStream.range(0, schema.size())
+            .mapToObj(i -> cast(rows.columns().get(i), schema.type(i)))
+            .toList();
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        requireNonNull(translator.session), rows.project(columns, schema.names()).plan());
+  }
+
+  private Rows rows(Plan plan) {
+    if (plan instanceof Plan.Project project) {
+      return project(project);
+    } else if (plan instanceof Plan.Join join) {
+      return join(join);
+    } else if (plan instanceof Plan.Union union) {
+      List<LogicalPlan> inputs = union.inputs().stream().map(input -> rows(input).plan()).toList();
+      return Rows.of(inputs.size() == 1 ? inputs.get(0) : new Union(seq(inputs), false, false));
+    } else if (plan instanceof Plan.Unary unary) {
+      return unary(unary, rows(unary.input()));
+    }
+    Dataset<Row> leaf = opened.computeIfAbsent(plan, leaves);
+    if (session == null) {
+      session = (SparkSession) leaf.sparkSession();
+    }
+    return Rows.of(leaf.queryExecution().commandExecuted()).renewed();
+  }
+
+  private Rows project(Plan.Project top) {
+    List<Plan.Project> chain = Projections.merge(top);
+    Rows rows = rows(chain.get(0).input());
+    for (Plan.Project project : chain) {
+      rows = rows.project(rows.terms().translate(project.terms()), project.schema().names());
+    }
+    return rows;
+  }
+
+  private static Rows unary(Plan.Unary plan, Rows input) {
+    if (plan instanceof Plan.Filter filter) {
+      Expression condition = input.terms().condition(filter.condition());
+      return input.under(
+          new Filter(
+              condition,
+              Fallibility.canFail(filter.condition()) ? pinned(input.plan()) : input.plan()));
+    } else if (plan instanceof Plan.Aggregate aggregate) {
+      return aggregate(aggregate, input);
+    } else if (plan instanceof Plan.Window window) {
+      return new Windows(window, input).translate();
+    } else if (plan instanceof Plan.Sort sort) {
+      return sort(sort, input);
+    } else if (plan instanceof Plan.Limit limit) {
+      return input.under(Limits.translate(limit, input.plan()));
+    }
+    return explode((Plan.Explode) plan, input);
+  }
+
+  /**
+   * Spark reorders a run of inner joins and sinks a filter into it, unless the top join has a hint.
+   */
+  private static LogicalPlan pinned(LogicalPlan plan) {
+    if (plan instanceof Join join) {
+      return new Join(join.left(), join.right(), join.joinType(), join.condition(), KEEP_IN_PLACE);
+    }
+    return plan instanceof Project || plan instanceof Filter
+        ? plan.mapChildren(PlanTranslator::pinned)
+        : plan;
+  }
+
+  private Rows join(Plan.Join join) {
+    Rows left = rows(join.left());
+    Rows right = rows(join.right());
+    Terms terms =
+        new Terms(Stream.concat(left.columns().stream(), right.columns().stream()).toList());
+    JoinType type =
+        switch (join.type()) {
+          case INNER -> Inner$.MODULE$;
+          case LEFT -> LeftOuter$.MODULE$;
+          case RIGHT -> RightOuter$.MODULE$;
+          case FULL -> FullOuter$.MODULE$;
+          case SEMI -> LeftSemi$.MODULE$;
+          case ANTI -> LeftAnti$.MODULE$;
+          case CROSS -> Cross$.MODULE$;
+        };
+    return Rows.of(
+        new Join(
+            left.plan(),
+            right.plan(),
+            type,
+            Option.apply(terms.condition(join.condition())),
+            JoinHint.NONE()));
+  }
+
+  private static Rows aggregate(Plan.Aggregate aggregate, Rows input) {
+    Rows keyed = input.withKeys(input.terms().translate(aggregate.keys()));
+    List<Attribute> keys = keyed.last(aggregate.keys().size());
+    List<NamedExpression> results = new ArrayList<>(keys);
+    for (AggregateCall call : aggregate.calls()) {
+      Aggregates translated = Aggregates.of(call, input.terms());
+      results.add(
+          alias(
+              translated.finish().apply(translated.aggregate()),
+              aggregate.schema().field(results.size()).name()));
+    }
+    return Rows.of(new Aggregate(seq(keys), seq(results), keyed.plan(), Option.empty()));
+  }
+
+  private static Rows sort(Plan.Sort sort, Rows input) {
+    // Spark would read a whole-number literal as a column's position.
+    List<SortOrder> keys =
+        sort.keys().stream()
+            .filter(key -> !(key.term() instanceof Term.Literal))
+            .map(key -> order(input.terms().translate(key.term()), key))
+            .toList();
+    return keys.isEmpty()
+        ? input
+        : input.under(new Sort(seq(keys), true, input.plan(), Option.empty()));
+  }
+
+  private static Rows explode(Plan.Explode explode, Rows input) {
+    Field field = explode.schema().field(input.columns().size());
+    Expression array = cast(input.terms().translate(explode.array()), explode.array().type());
+    Attribute element =
+        new AttributeReference(
+            field.name(),
+            SparkTypes.toSpark(field.type()),
+            true,
+            Metadata.empty(),
+            NamedExpression.newExprId(),
+            none());
+    return Rows.of(
+        new Generate(
+            new Explode(array),
+            none(),
+            explode.outer(),
+            Option.empty(),
+            seq(List.of(element)),
+            input.plan()));
+  }
+}
