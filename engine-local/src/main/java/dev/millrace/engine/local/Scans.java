@@ -1,0 +1,39 @@
+package dev.millrace.engine.local;
+
+import dev.millrace.api.plan.Fallibility;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.Term;
+import dev.millrace.api.spi.MemorySource;
+import dev.millrace.api.spi.ScanRequest;
+import dev.millrace.api.spi.Split;
+import dev.millrace.engine.local.filter.KeyFilter;
+import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Morsel;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.optimize.Columns;
+import dev.millrace.engine.local.term.Terms;
+import java.util.List;
+
+/** Starts flows from sources. */
+final class Scans {
+  private Scans() {}
+
+  /** The scan's rows, less any that the source can tell will fail the condition or a filter. */
+  static Flow read(Plan.Scan scan, Term condition, List<KeyFilter> filters, Workers workers) {
+    Columns columns = (Columns) scan.source();
+    if (columns.source() instanceof MemorySource memory) {
+      // Its splits are its batches, and one of them may hold everything.
+      return Flow.of(
+              memory.batches().stream().map(batch -> batch.select(columns.positions())).toList())
+          .bundled(workers);
+    }
+    List<Term> hints = Terms.conjuncts(condition);
+    hints.removeIf(Fallibility::canFail);
+    filters.forEach(filter -> hints.addAll(filter.bounds(scan.schema())));
+    List<Split> splits =
+        columns.splits(new ScanRequest(ScanRequest.all(scan.schema()).columns(), hints));
+    return new Flow(
+            splits.stream().map(split -> new Morsel(split.estimatedBytes(), split::open)).toList())
+        .bundled(workers);
+  }
+}

@@ -1,0 +1,59 @@
+package dev.millrace.engine.local.group;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.IntVector;
+import dev.millrace.api.batch.LongVector;
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.frame.Type;
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.Term;
+import dev.millrace.engine.local.key.KeyTable;
+import dev.millrace.engine.local.vector.Vectors;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Counts distinct values, by keeping one table of (group, value) for all groups. */
+final class DistinctCount implements Accumulator {
+  private final KeyTable pairs;
+
+  DistinctCount(AggregateCall call) {
+    this.pairs =
+        new KeyTable(
+            Stream.concat(Stream.of(Type.INT), call.arguments().stream().map(Term::type)).toList());
+  }
+
+  @Override
+  public void reserve(int groups) {}
+
+  @Override
+  public void add(int[] groups, Batch arguments) {
+    List<Vector> columns = new ArrayList<>(arguments.columns());
+    columns.add(0, new IntVector(Type.INT, arguments.rows(), groups, null));
+    pairs.insert(new Batch(arguments.rows(), columns));
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] from, int[] to, int count) {
+    Batch added = ((DistinctCount) other).pairs.keys();
+    int[] groups = Vectors.gather(to, ((IntVector) added.column(0)).values(), added.rows());
+    add(groups, new Batch(added.rows(), added.columns().subList(1, added.columns().size())));
+  }
+
+  @Override
+  public Vector finish(int groups) {
+    Batch distinct = pairs.keys();
+    int[] groupOf = ((IntVector) distinct.column(0)).values();
+    Vector[] nullable =
+        distinct.columns().stream().filter(column -> column.nulls() != null).toArray(Vector[]::new);
+    long[] counts = new long[groups];
+    for (int row = 0; row < distinct.rows(); row++) {
+      boolean whole = true;
+      for (Vector column : nullable) {
+        whole &= !column.isNull(row);
+      }
+      counts[groupOf[row]] += whole ? 1 : 0;
+    }
+    return new LongVector(Type.LONG, groups, counts, null);
+  }
+}

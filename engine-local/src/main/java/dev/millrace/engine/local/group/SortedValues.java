@@ -1,0 +1,114 @@
+package dev.millrace.engine.local.group;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.DoubleVector;
+import dev.millrace.api.batch.IntVector;
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.batch.VectorBuilder;
+import dev.millrace.api.frame.Type;
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.AggregateFunction;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.key.KeyTable;
+import dev.millrace.engine.local.sort.SortCodes;
+import dev.millrace.engine.local.vector.Concatenation;
+import dev.millrace.engine.local.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Aggregates that need all values in order: it keeps them, and sorts once by group and value. */
+final class SortedValues implements Accumulator {
+  private final AggregateCall call;
+  private final Workers workers;
+  private final List<Vector> groupParts = new ArrayList<>();
+  private final List<Vector> valueParts = new ArrayList<>();
+
+  SortedValues(AggregateCall call, Workers workers) {
+    this.call = call;
+    this.workers = workers;
+  }
+
+  @Override
+  public void reserve(int groups) {}
+
+  @Override
+  public void add(int[] groups, Batch arguments) {
+    Batch pairs =
+        new Batch(
+            arguments.rows(),
+            List.of(new IntVector(Type.INT, arguments.rows(), groups, null), arguments.column(0)));
+    if (call.function() == AggregateFunction.COLLECT_SET) {
+      // Dropping the repeats within a batch keeps the memory near the size of the result.
+      KeyTable distinct = new KeyTable(List.of(Type.INT, pairs.column(1).type()));
+      distinct.insert(pairs);
+      pairs = distinct.keys();
+    }
+    groupParts.add(pairs.column(0));
+    valueParts.add(pairs.column(1));
+  }
+
+  @Override
+  public void merge(Accumulator other, int[] from, int[] to, int count) {
+    SortedValues added = (SortedValues) other;
+    for (Vector part : added.groupParts) {
+      groupParts.add(
+          new IntVector(
+              Type.INT,
+              part.size(),
+              Vectors.gather(to, ((IntVector) part).values(), part.size()),
+              null));
+    }
+    valueParts.addAll(added.valueParts);
+  }
+
+  @Override
+  public Vector finish(int groups) {
+    IntVector groupOf = (IntVector) Concatenation.of(Type.INT, groupParts);
+    Vector values = Concatenation.of(call.arguments().get(0).type(), valueParts);
+    groupParts.clear();
+    valueParts.clear();
+    SortCodes codes = new SortCodes(values.size(), workers).then(groupOf).then(values);
+    int[] order = codes.order();
+    boolean[] changes =
+        call.function() == AggregateFunction.COLLECT_SET ? codes.changes(order) : null;
+    int[] sizes = new int[groups];
+    for (int row = 0; row < order.length; row++) {
+      sizes[groupOf.values()[row]]++;
+    }
+    VectorBuilder results = new VectorBuilder(call.type(), groups);
+    int to = 0;
+    for (int size : sizes) {
+      int from = to;
+      to += size;
+      while (from < to && values.isNull(order[from])) {
+        from++;
+      }
+      results.add(
+          call.function() == AggregateFunction.PERCENTILE
+              ? percentile((DoubleVector) values, order, from, to)
+              : collect(values, order, changes, from, to));
+    }
+    return results.build();
+  }
+
+  private @Nullable Double percentile(DoubleVector values, int[] order, int from, int to) {
+    return from == to
+        ? null
+        : Percentile.of(call).among(to - from, position -> values.values()[order[from + position]]);
+  }
+
+  private static List<Object> collect(
+      Vector values, int[] order, boolean @Nullable [] changes, int from, int to) {
+    List<Object> collected = new ArrayList<>();
+    for (int i = from; i < to; i++) {
+      if (changes == null || i == from || changes[i]) {
+        collected.add(requireNonNull(values.get(order[i])));
+      }
+    }
+    return Collections.unmodifiableList(collected);
+  }
+}

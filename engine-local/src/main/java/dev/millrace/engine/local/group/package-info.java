@@ -1,0 +1,2 @@
+/** Grouping and aggregate functions. */
+package dev.millrace.engine.local.group;

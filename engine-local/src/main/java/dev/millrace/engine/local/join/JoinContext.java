@@ -1,0 +1,18 @@
+package dev.millrace.engine.local.join;
+
+import dev.millrace.api.plan.Plan;
+import dev.millrace.engine.local.filter.KeyFilter;
+import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.optimize.Estimate;
+import java.util.List;
+
+/** What joins need of the execution that they are part of. */
+public interface JoinContext {
+  /** Starts evaluating an input, which may drop the rows that fail the filters. */
+  Flow flow(Plan plan, List<KeyFilter> filters);
+
+  Estimate estimate(Plan plan);
+
+  Workers workers();
+}

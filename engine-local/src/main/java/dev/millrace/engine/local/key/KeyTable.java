@@ -1,0 +1,94 @@
+package dev.millrace.engine.local.key;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.frame.Type;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * Numbers distinct keys from 0, in the order in which they first come. Null is a key like any
+ * other. One thread inserts; after that, any number may find.
+ */
+public final class KeyTable {
+  private static final long MOST_CELLS = 1 << 25;
+  private static final long CELLS_PER_KEY = 32;
+
+  private final List<KeyCoder> coders;
+  private final KeyRows keys;
+  private KeyIndex index;
+
+  /** Rebuilding costs as much as there are keys, so inserted rows have to pay for it. */
+  private long credit;
+
+  public KeyTable(List<Type> types) {
+    this.coders = types.stream().map(KeyCoder::of).toList();
+    this.keys = new KeyRows(types.size());
+    this.index = new HashIndex(keys);
+  }
+
+  public int size() {
+    return keys.size();
+  }
+
+  /** The number of each row's key. */
+  public int[] insert(Batch batch) {
+    int rows = batch.rows();
+    long[][] words = encode(coders, batch);
+    keys.reserve(rows);
+    credit += 16L * rows;
+    int[] numbers = index.insert(words, rows);
+    if (numbers == null) {
+      index = indexWithRoomFor(words, rows);
+      numbers = requireNonNull(index.insert(words, rows));
+    }
+    return numbers;
+  }
+
+  /** For one thread: gives the number of each row's key, or -1. */
+  public Function<Batch, int[]> finder() {
+    List<KeyCoder> readers = coders.stream().map(KeyCoder::reader).toList();
+    return batch -> index.find(encode(readers, batch), batch.rows());
+  }
+
+  /** The keys, by number. */
+  public Batch keys() {
+    List<Vector> columns = new ArrayList<>();
+    for (int column = 0; column < coders.size(); column++) {
+      long[] words = keys.column(column);
+      boolean[] nulls = null;
+      for (int number = 0; number < words.length; number++) {
+        if (words[number] == KeyCoder.NULL) {
+          nulls = nulls == null ? new boolean[words.length] : nulls;
+          nulls[number] = true;
+        }
+      }
+      columns.add(coders.get(column).decode(words, nulls));
+    }
+    return new Batch(size(), columns);
+  }
+
+  private KeyIndex indexWithRoomFor(long[][] words, int rows) {
+    if (credit >= size()) {
+      credit -= size();
+      long maxCells = Math.min(MOST_CELLS, CELLS_PER_KEY * ((long) size() + rows) + (1 << 16));
+      DenseIndex dense = DenseIndex.covering(keys, words, rows, maxCells);
+      if (dense != null) {
+        return dense;
+      }
+    }
+    HashIndex hashed = index instanceof HashIndex current ? current : new HashIndex(keys);
+    hashed.reserve(rows);
+    return hashed;
+  }
+
+  private static long[][] encode(List<KeyCoder> coders, Batch batch) {
+    long[][] words = new long[coders.size()][];
+    Arrays.setAll(words, column -> coders.get(column).encode(batch.column(column)));
+    return words;
+  }
+}

@@ -1,0 +1,50 @@
+package dev.millrace.engine.local.optimize;
+
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.SortKey;
+import dev.millrace.api.plan.Term;
+import dev.millrace.api.plan.WindowCall;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The terms inside sort keys and aggregate and window calls. */
+final class Calls {
+  private Calls() {}
+
+  static List<Term> terms(AggregateCall call) {
+    return Stream.concat(call.arguments().stream(), Stream.ofNullable(call.filter())).toList();
+  }
+
+  static List<Term> terms(WindowCall call) {
+    if (call instanceof WindowCall.Shift shift) {
+      return List.of(shift.value());
+    }
+    return call instanceof WindowCall.Framed framed ? terms(framed.aggregate()) : List.of();
+  }
+
+  static AggregateCall map(AggregateCall call, UnaryOperator<Term> change) {
+    Term filter = call.filter();
+    return new AggregateCall(
+        call.function(),
+        call.arguments().stream().map(change).toList(),
+        filter == null ? null : change.apply(filter),
+        call.type());
+  }
+
+  static WindowCall map(WindowCall call, UnaryOperator<Term> change) {
+    if (call instanceof WindowCall.Shift shift) {
+      return new WindowCall.Shift(change.apply(shift.value()), shift.rows(), shift.fallback());
+    }
+    return call instanceof WindowCall.Framed framed
+        ? new WindowCall.Framed(
+            map(framed.aggregate(), change), framed.unit(), framed.start(), framed.end())
+        : call;
+  }
+
+  static List<SortKey> map(List<SortKey> keys, UnaryOperator<Term> change) {
+    return keys.stream()
+        .map(key -> new SortKey(change.apply(key.term()), key.ascending(), key.nullsFirst()))
+        .toList();
+  }
+}

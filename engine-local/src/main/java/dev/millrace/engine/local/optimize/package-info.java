@@ -1,0 +1,2 @@
+/** Rewrites plans and guesses their sizes. */
+package dev.millrace.engine.local.optimize;

@@ -1,0 +1,112 @@
+package dev.millrace.engine.local.sort;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.ScalarFunction;
+import dev.millrace.api.plan.SortKey;
+import dev.millrace.api.plan.Term;
+import dev.millrace.engine.local.expression.Kernels;
+import dev.millrace.engine.local.expression.Selector;
+import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.term.Projection;
+import dev.millrace.engine.local.term.Terms;
+import dev.millrace.engine.local.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a {@link Plan.Sort}. Rows that tie keep the order in which they came. */
+public final class Sorter {
+  private final Plan.Sort sort;
+  private final Workers workers;
+  private final Projection keys;
+
+  public Sorter(Plan.Sort sort, Workers workers) {
+    this.sort = sort;
+    this.workers = workers;
+    this.keys = new Projection(sort.keys().stream().map(SortKey::term).toList());
+  }
+
+  public Flow all(Flow input) {
+    Batch rows = input.toBatch(sort.schema(), workers);
+    int[] order = order(rows);
+    return Flow.ofRanges(
+            order.length,
+            sort.schema().size(),
+            (from, to) -> rows.take(Arrays.copyOfRange(order, from, to), to - from))
+        .bundled(workers);
+  }
+
+  /** The first {@code count} rows, found without holding all the others. */
+  public Flow first(Flow input, int count) {
+    List<Batch> leaders = new ArrayList<>();
+    input.feed(workers, () -> new Leaders(count)).forEach(lane -> leaders.addAll(lane.candidates));
+    return Flow.of(List.of(first(leaders, count)));
+  }
+
+  private Batch first(List<Batch> batches, int count) {
+    Batch rows = workers.concatenate(sort.schema(), batches);
+    return rows.take(order(rows), Math.min(count, rows.rows()));
+  }
+
+  private int[] order(Batch rows) {
+    return rows.rows() == 0
+        ? new int[0]
+        : new SortCodes(rows.rows(), workers).then(sort.keys(), keys.apply(rows).columns()).order();
+  }
+
+  /** The rows seen so far that may be among the first. */
+  private final class Leaders implements Consumer<Batch> {
+    private final int count;
+    private final List<Batch> candidates = new ArrayList<>();
+    private long held;
+    private @Nullable Selector contenders;
+
+    Leaders(int count) {
+      this.count = count;
+    }
+
+    @Override
+    public void accept(Batch batch) {
+      Batch kept = batch;
+      if (contenders != null) {
+        int[] rows = new int[batch.rows()];
+        kept = batch.take(rows, contenders.select(batch, rows));
+      }
+      if (kept.rows() > 0) {
+        candidates.add(kept);
+        held += kept.rows();
+      }
+      if (held >= 2L * count + Vectors.BATCH_ROWS) {
+        Batch best = first(candidates, count);
+        candidates.clear();
+        candidates.add(best);
+        held = count;
+        contenders = notBehind(Vectors.slice(best, count - 1, count));
+      }
+    }
+
+    /** Passes at least the rows whose first key does not come after that of {@code last}. */
+    private @Nullable Selector notBehind(Batch last) {
+      SortKey key = sort.keys().get(0);
+      Object bound = keys.apply(last).column(0).get(0);
+      if (bound == null) {
+        return key.nullsFirst()
+            ? Kernels.selector(Terms.condition(ScalarFunction.IS_NULL, key.term()))
+            : null;
+      }
+      Term ahead =
+          Terms.condition(
+              key.ascending() ? ScalarFunction.LE : ScalarFunction.GE,
+              key.term(),
+              new Term.Literal(bound, key.term().type()));
+      return Kernels.selector(
+          key.nullsFirst()
+              ? Terms.or(List.of(ahead, Terms.condition(ScalarFunction.IS_NULL, key.term())))
+              : ahead);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Sorting and top-N. */
+package dev.millrace.engine.local.sort;

@@ -1,0 +1,48 @@
+package dev.millrace.engine.local.table;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.SchemaException;
+import dev.millrace.engine.local.flow.Workers;
+import java.util.HashSet;
+import java.util.Locale;
+import java.util.Set;
+import tech.tablesaw.api.Table;
+import tech.tablesaw.columns.Column;
+
+/** Makes the Tablesaw tables that native transforms get. */
+public final class Tables {
+  private Tables() {}
+
+  /**
+   * A table that its owner may change. A column is of Tablesaw's own type if that loses nothing.
+   */
+  public static Table of(Schema schema, Batch rows, Workers workers) {
+    Set<String> names = new HashSet<>();
+    for (String name : schema.names()) {
+      if (!names.add(name.toLowerCase(Locale.ROOT))) {
+        throw new SchemaException(
+            "A Tablesaw table cannot have two columns named '"
+                + name
+                + "'. Rename or drop one of them first.");
+      }
+    }
+    Table table = Table.create("");
+    workers
+        .<Column<?>>map(
+            schema.size(),
+            (long) rows.rows() * schema.size(),
+            index -> column(schema.field(index), rows.column(index)))
+        .forEach(table::addColumns);
+    return table;
+  }
+
+  private static Column<?> column(Field field, Vector values) {
+    Column<?> ordinary = OrdinaryColumns.lossless(field, values);
+    return ordinary != null
+        ? ordinary
+        : new ExactColumnType(field.type()).wrap(field.name(), values);
+  }
+}

@@ -1,0 +1,2 @@
+/** Rearranges and converts vectors. */
+package dev.millrace.engine.local.vector;

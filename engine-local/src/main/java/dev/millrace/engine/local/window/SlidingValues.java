@@ -1,0 +1,123 @@
+package dev.millrace.engine.local.window;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.Vector;
+import dev.millrace.api.batch.VectorBuilder;
+import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.AggregateFunction;
+import dev.millrace.engine.local.flow.Cancellation;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.group.CallInput;
+import dev.millrace.engine.local.group.Percentile;
+import dev.millrace.engine.local.sort.SortCodes;
+import dev.millrace.engine.local.vector.Vectors;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Percentiles and collections over frames. A Fenwick tree counts the frame's values by their rank,
+ * so adding one, removing one and finding the n-th each take logarithmic time.
+ */
+final class SlidingValues {
+  private static final int NO_VALUE = -1;
+
+  private final AggregateCall call;
+  private final int[] rankOfRow;
+  private final List<Object> valueOfRank = new ArrayList<>();
+  private final int[] counts;
+  private final int[] tree;
+  private int held;
+
+  SlidingValues(AggregateCall call, CallInput input, Batch rows, Workers workers) {
+    this.call = call;
+    this.rankOfRow = new int[rows.rows()];
+    Arrays.fill(rankOfRow, NO_VALUE);
+    input.feed(
+        rows,
+        Vectors.range(0, rows.rows()),
+        (own, arguments) -> rank(own, arguments.column(0), workers));
+    this.counts = new int[valueOfRank.size()];
+    this.tree = new int[valueOfRank.size() + 1];
+  }
+
+  /** One result for each frame. */
+  Vector over(Frames frames) {
+    VectorBuilder results = new VectorBuilder(call.type(), frames.count());
+    int start = 0;
+    int end = 0;
+    for (int frame = 0; frame < frames.count(); frame++) {
+      Cancellation.check();
+      for (; end < frames.end(frame); end++) {
+        change(rankOfRow[end], 1);
+      }
+      for (; start < frames.start(frame); start++) {
+        change(rankOfRow[start], -1);
+      }
+      results.add(call.function() == AggregateFunction.PERCENTILE ? percentile() : collect());
+    }
+    return results.build();
+  }
+
+  private void rank(int[] rows, Vector values, Workers workers) {
+    SortCodes codes = new SortCodes(values.size(), workers).then(values);
+    int[] order = codes.order();
+    boolean[] changes = codes.changes(order);
+    for (int i = 0; i < order.length; i++) {
+      if (!values.isNull(order[i])) {
+        if (i == 0 || changes[i]) {
+          valueOfRank.add(requireNonNull(values.get(order[i])));
+        }
+        rankOfRow[rows[order[i]]] = valueOfRank.size() - 1;
+      }
+    }
+  }
+
+  private void change(int rank, int by) {
+    if (rank == NO_VALUE) {
+      return;
+    }
+    held += by;
+    counts[rank] += by;
+    for (int node = rank + 1; node < tree.length; node += node & -node) {
+      tree[node] += by;
+    }
+  }
+
+  /** The rank of the frame's value at this position of their order. */
+  private int rankAt(int position) {
+    int rank = 0;
+    int left = position;
+    for (int step = Integer.highestOneBit(tree.length); step > 0; step >>= 1) {
+      if (rank + step < tree.length && tree[rank + step] <= left) {
+        rank += step;
+        left -= tree[rank];
+      }
+    }
+    return rank;
+  }
+
+  private @Nullable Double percentile() {
+    return held == 0
+        ? null
+        : Percentile.of(call).among(held, position -> (Double) valueOfRank.get(rankAt(position)));
+  }
+
+  private List<Object> collect() {
+    List<Object> collected = new ArrayList<>();
+    int position = 0;
+    while (position < held) {
+      int rank = rankAt(position);
+      collected.addAll(
+          Collections.nCopies(
+              call.function() == AggregateFunction.COLLECT_SET ? 1 : counts[rank],
+              valueOfRank.get(rank)));
+      position += counts[rank];
+    }
+    return Collections.unmodifiableList(collected);
+  }
+}

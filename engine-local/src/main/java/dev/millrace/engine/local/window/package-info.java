@@ -1,0 +1,2 @@
+/** Window functions. */
+package dev.millrace.engine.local.window;
