@@ -1,5 +1,6 @@
 package dev.millrace.runtime.storage;
 
+import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.hadoop.conf.Configuration;
@@ -16,12 +17,16 @@ public final class HadoopAccess {
 
   /** A copy, which the caller may change. */
   public static Configuration configuration(Location location) {
-    return new Configuration(
-        CONFIGURATIONS.computeIfAbsent(location.fileSystemSettings(), HadoopAccess::load));
+    return new Configuration(shared(location));
+  }
+
+  static Configuration shared(Location location) {
+    return CONFIGURATIONS.computeIfAbsent(location.fileSystemSettings(), HadoopAccess::load);
   }
 
   public static Path path(Location location) {
-    return new Path(location.uri());
+    URI uri = location.uri();
+    return new Path(uri.getScheme(), uri.getAuthority(), uri.getPath());
   }
 
   private static Configuration load(Map<String, String> settings) {

@@ -54,7 +54,7 @@ record LocalLocation(String absolutePath) implements Location {
 
   @Override
   public Location at(URI uri) {
-    return Location.of(Path.of(uri));
+    return Urls.locate(uri, Map.of());
   }
 
   @Override

@@ -31,7 +31,7 @@ public interface Location extends Serializable {
    * reached with the Hadoop settings.
    */
   static Location parse(String text, Path base, Map<String, String> fileSystemSettings) {
-    return of(base.resolve(text));
+    return Urls.isUrl(text) ? Urls.parse(text, fileSystemSettings) : of(base.resolve(text));
   }
 
   URI uri();

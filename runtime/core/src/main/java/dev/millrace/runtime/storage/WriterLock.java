@@ -11,7 +11,12 @@ public interface WriterLock extends AutoCloseable {
    */
   static WriterLock acquire(Location root, Duration patience, Consumer<String> waiting) {
     Location folder = root.resolve("_millrace");
-    return new DiskLock(folder.localPath().orElseThrow()).await(root, patience, waiting);
+    ContendedLock lock =
+        folder
+            .localPath()
+            .<ContendedLock>map(DiskLock::new)
+            .orElseGet(() -> new Lease(folder.resolve("lease"), Lease.TERM));
+    return lock.await(root, patience, waiting);
   }
 
   /** Fails unless this writer still has the lock. Called before each commit. */

@@ -1,0 +1,127 @@
+package dev.millrace.engine.spark.delta;
+
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Materializer;
+import dev.millrace.api.spi.StagedWrite;
+import dev.millrace.api.spi.WriteTarget;
+import dev.millrace.engine.spark.session.Sessions;
+import io.delta.sql.DeltaSparkSessionExtension;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSessionExtensions;
+import org.apache.spark.sql.classic.SparkSession;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/** Writes Delta tables with delta-spark. */
+public final class DeltaMaterializer implements Materializer {
+  private static final Map<String, String> DELTA_SETTINGS =
+      Map.of(
+          // A commit that finds its version taken fails, and is not tried again on top of the
+          // other.
+          "maxCommitAttempts", "0",
+          "stats.collect", "true",
+          // With the table's size and schema in a checksum file, no job has to replay the log.
+          "writeChecksumFile.enabled", "true",
+          "allFilesInCrc.verificationMode.forceOnNonUTC.enabled", "false",
+          "requiredSparkConfsCheck.enabled", "false",
+          "vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration", "false");
+
+  private final Sessions sessions;
+  private final Function<Plan, Dataset<Row>> translator;
+  private @Nullable SparkSession deltaSession;
+
+  public DeltaMaterializer(Sessions sessions, Function<Plan, Dataset<Row>> translator) {
+    this.sessions = sessions;
+    this.translator = translator;
+  }
+
+  @Override
+  public StagedWrite stage(Plan rows, WriteTarget target) {
+    StorableRows.check(rows.schema(), target);
+    Dataset<Row> data =
+        sessions.run(() -> StorableRows.guard(translator.apply(rows), rows.schema(), target));
+    return on(
+        target.table(),
+        () ->
+            StagedFiles.write(
+                this,
+                Transaction.begin(session(), target.table(), target.expectedVersion()),
+                rows.schema(),
+                target,
+                data));
+  }
+
+  @Override
+  public long amend(
+      URI location, long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
+    return on(
+        location,
+        () -> Transaction.begin(session(), location, expectedVersion).amend(remove, properties));
+  }
+
+  @Override
+  public long restore(URI location, long expectedVersion, long toVersion) {
+    return on(location, () -> new Upkeep(session(), location).restore(expectedVersion, toVersion));
+  }
+
+  @Override
+  public void shallowClone(URI source, long version, URI target, Map<String, String> properties) {
+    on(target, () -> new Upkeep(session(), source).cloneTo(version, target, properties));
+  }
+
+  @Override
+  public void optimize(URI location) {
+    on(location, () -> new Upkeep(session(), location).optimize());
+  }
+
+  @Override
+  public long vacuum(URI location, Set<URI> keep) {
+    return on(location, () -> new Upkeep(session(), location).vacuum(keep));
+  }
+
+  /** Runs work on a table where Delta finds its session and settings. */
+  <T> T on(URI table, Callable<T> work) {
+    try {
+      return sessions.run(session(), work);
+    } catch (RuntimeException e) {
+      throw WriteFailures.explain(table, e);
+    }
+  }
+
+  /** A session with Delta's extension, which one that we were given may lack. */
+  private synchronized SparkSession session() {
+    if (deltaSession == null) {
+      SparkSession shared = sessions.shared();
+      SparkSessionExtensions extensions = new SparkSessionExtensions();
+      new DeltaSparkSessionExtension().apply(extensions);
+      SparkSession session =
+          new SparkSession(
+              shared.sparkContext(),
+              Option.apply(shared.sharedState()),
+              Option.empty(),
+              extensions,
+              shared.conf().getAll(),
+              ScalaCollections.map(Map.of()));
+      DELTA_SETTINGS.forEach(
+          (key, value) -> session.conf().set("spark.databricks.delta." + key, value));
+      if (sessions.isEmbedded()) {
+        // Delta writes checksum files through this class, whose default starts processes.
+        session
+            .conf()
+            .set(
+                "spark.sql.streaming.checkpointFileManagerClass",
+                "org.apache.spark.sql.execution.streaming.checkpointing.FileSystemBasedCheckpointFileManager");
+      }
+      deltaSession = session;
+    }
+    return deltaSession;
+  }
+}

@@ -1,0 +1,241 @@
+package dev.millrace.engine.spark.delta;
+
+import static scala.jdk.javaapi.CollectionConverters.asJava;
+
+import dev.millrace.api.spi.CommitUnknownException;
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Materializer;
+import dev.millrace.engine.spark.session.Failures;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.SaveMode;
+import org.apache.spark.sql.catalyst.catalog.CatalogTable;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.delta.DeltaOperations;
+import org.apache.spark.sql.delta.OptimisticTransaction;
+import org.apache.spark.sql.delta.Snapshot;
+import org.apache.spark.sql.delta.VersionChecksum;
+import org.apache.spark.sql.delta.actions.Action;
+import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.DeletionVectorDescriptor;
+import org.apache.spark.sql.delta.actions.Metadata;
+import org.apache.spark.sql.delta.actions.Protocol;
+import org.apache.spark.sql.delta.files.DelayedCommitProtocol;
+import org.apache.spark.sql.delta.util.FileNames;
+import org.apache.spark.sql.delta.util.JsonUtils;
+import scala.Option;
+import scala.collection.immutable.Seq;
+import scala.util.Either;
+import scala.util.Right;
+
+/** One commit to a table, on top of exactly the version that the runtime expects. */
+final class Transaction extends OptimisticTransaction {
+  private final URI location;
+  private final StageCommitter committer;
+
+  private Transaction(DeltaLog log, Snapshot snapshot, URI location) {
+    super(log, Option.empty(), snapshot);
+    this.location = location;
+    this.committer = new StageCommitter(log.dataPath().toString());
+  }
+
+  static Transaction begin(SparkSession session, URI location, long expectedVersion) {
+    DeltaLog log = freshLog(session, location);
+    Snapshot snapshot = log.unsafeVolatileSnapshot();
+    if (snapshot.version() != expectedVersion) {
+      throw WriteFailures.movedOn(location, expectedVersion);
+    }
+    return new Transaction(log, snapshot, location);
+  }
+
+  /** Delta's cached log may be that of a table which has since been deleted and made again. */
+  static DeltaLog freshLog(SparkSession session, URI location) {
+    DeltaLog.invalidateCache(session, new Path(location));
+    return DeltaLog.forTable(session, new Path(location));
+  }
+
+  @Override
+  public DelayedCommitProtocol getCommitter(Path outputPath) {
+    return committer;
+  }
+
+  /**
+   * A checksum file lists a small table's files, which spares its readers the log. Delta would
+   * start a job to fill a gap in those lists, and leave such a gap at each change of schema.
+   */
+  @Override
+  public Either<String, VersionChecksum> incrementallyDeriveChecksum(
+      org.apache.spark.sql.SparkSession session,
+      DeltaLog log,
+      long version,
+      Seq<Action> actions,
+      Option<Metadata> metadata,
+      Option<Protocol> protocol,
+      String operation,
+      Option<String> id,
+      Either<Snapshot, VersionChecksum> previous,
+      boolean needsHistogram,
+      boolean listsFiles) {
+    boolean filesAreKnown =
+        version == 0
+            || snapshot().checksumOpt().exists(checksum -> checksum.allFiles().isDefined());
+    return super.incrementallyDeriveChecksum(
+        session,
+        log,
+        version,
+        actions,
+        metadata,
+        protocol,
+        operation,
+        id,
+        version == 0 ? new Right<>(withNoFiles(snapshot().computeChecksum())) : previous,
+        needsHistogram,
+        filesAreKnown);
+  }
+
+  private static VersionChecksum withNoFiles(VersionChecksum empty) {
+    return empty.copy(
+        empty.txnId(),
+        0,
+        0,
+        empty.numDeletedRecordsOpt(),
+        empty.numDeletionVectorsOpt(),
+        1,
+        1,
+        empty.inCommitTimestampOpt(),
+        Option.apply(ScalaCollections.seq(List.of())),
+        Option.apply(ScalaCollections.seq(List.of())),
+        empty.metadata(),
+        empty.protocol(),
+        empty.fileSizeHistogram(),
+        empty.deletedRecordCountsHistogramOpt(),
+        Option.apply(ScalaCollections.seq(List.of())),
+        empty.lastManifestCommit());
+  }
+
+  /** The files that finished tasks wrote, empty ones too. */
+  List<AddFile> writtenFiles() {
+    return committer.writtenFiles();
+  }
+
+  long amend(List<DataFile> remove, Map<String, String> properties) {
+    if (readVersion() == Materializer.NO_TABLE) {
+      throw WriteFailures.cannotWrite(location, "it does not exist.");
+    }
+    return publish(
+        List.of(),
+        remove,
+        properties,
+        remove.isEmpty()
+            ? new DeltaOperations.SetTableProperties(ScalaCollections.map(properties))
+            : new DeltaOperations.Delete(ScalaCollections.seq(List.of())));
+  }
+
+  long write(
+      List<AddFile> add,
+      List<DataFile> remove,
+      Map<String, String> properties,
+      boolean replacesSchema) {
+    SaveMode mode = replacesSchema || !remove.isEmpty() ? SaveMode.Overwrite : SaveMode.Append;
+    Option<Object> overwritesSchema = replacesSchema ? Option.apply(true) : Option.empty();
+    return publish(
+        add,
+        remove,
+        properties,
+        new DeltaOperations.Write(
+            mode,
+            Option.apply(metadata().partitionColumns()),
+            Option.empty(),
+            Option.empty(),
+            Option.empty(),
+            overwritesSchema,
+            Option.empty(),
+            Option.empty(),
+            Option.empty()));
+  }
+
+  private long publish(
+      List<AddFile> add,
+      List<DataFile> remove,
+      Map<String, String> properties,
+      DeltaOperations.Operation operation) {
+    Snapshot latest = deltaLog().update(false, Option.empty(), Option.<CatalogTable>empty());
+    if (latest.version() != readVersion()
+        || (latest.version() >= 0 && !latest.metadata().id().equals(metadata().id()))) {
+      throw WriteFailures.movedOn(location, readVersion());
+    }
+    if (!asJava(metadata().configuration()).entrySet().containsAll(properties.entrySet())) {
+      // updateMetadata refuses once files are written, but properties cannot affect those.
+      newMetadata_$eq(Option.apply(TableLayout.withProperties(metadata(), properties)));
+    }
+    List<Action> actions = new ArrayList<>(add);
+    long now = System.currentTimeMillis();
+    remove.forEach(file -> actions.add(asAdded(file).removeWithTimestamp(now, true)));
+    try {
+      return commit(ScalaCollections.seq(actions), operation);
+    } catch (Exception e) {
+      return versionIfLanded(e);
+    }
+  }
+
+  /** A commit can fail after its file is written, as when the disk has no room for a checkpoint. */
+  private long versionIfLanded(Exception failure) {
+    long version = readVersion() + 1;
+    boolean interrupted = Thread.interrupted() || Failures.isInterruption(failure);
+    try {
+      Path file = FileNames.unsafeDeltaFile(deltaLog().logPath(), version);
+      if (asJava(deltaLog().store().read(file, deltaLog().newDeltaHadoopConf())).stream()
+          .anyMatch(line -> line.contains(txnId()))) {
+        return version;
+      }
+    } catch (Exception e) {
+      boolean mayBeOnItsWay =
+          !"file".equals(location.getScheme())
+              && Failures.chain(failure).anyMatch(IOException.class::isInstance);
+      if (e instanceof FileNotFoundException && !mayBeOnItsWay) {
+        throw Failures.unchecked(failure);
+      }
+      throw new CommitUnknownException(
+          "Cannot tell whether version %s of %s was committed: %s. Run again: the next run reads the table and carries on from there."
+              .formatted(version, WriteFailures.display(location), failure.getMessage()),
+          failure);
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+    throw WriteFailures.movedOn(location, readVersion());
+  }
+
+  private static AddFile asAdded(DataFile file) {
+    try {
+      DeletionVectorDescriptor deleted =
+          file.deletionVector() == null
+              ? null
+              : JsonUtils.mapper().readValue(file.deletionVector(), DeletionVectorDescriptor.class);
+      return new AddFile(
+          file.path(),
+          ScalaCollections.map(file.partitionValues()),
+          file.size(),
+          file.modified(),
+          true,
+          file.stats(),
+          null,
+          deleted,
+          Option.empty(),
+          Option.empty(),
+          Option.empty(),
+          Option.empty(),
+          Option.empty());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

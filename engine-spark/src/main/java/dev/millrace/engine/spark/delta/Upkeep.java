@@ -1,0 +1,128 @@
+package dev.millrace.engine.spark.delta;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.spi.Materializer;
+import io.delta.tables.DeltaTable;
+import java.io.File;
+import java.io.IOException;
+import java.net.URI;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.TableIdentifier;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.delta.DeltaLog;
+import org.apache.spark.sql.delta.DeltaTimeTravelSpec;
+import org.apache.spark.sql.delta.catalog.DeltaTableV2;
+import org.apache.spark.sql.delta.commands.CloneDeltaSource;
+import org.apache.spark.sql.delta.commands.CloneTableCommand;
+import org.apache.spark.sql.delta.commands.RestoreTableCommand;
+import org.apache.spark.sql.delta.commands.VacuumCommand;
+import org.apache.spark.util.SystemClock;
+import scala.Option;
+
+/** Delta's own commands on a table. None goes through SQL, where a path would need quoting. */
+final class Upkeep {
+  private final SparkSession session;
+  private final URI location;
+  private final DeltaLog log;
+
+  Upkeep(SparkSession session, URI location) {
+    this.session = session;
+    this.location = location;
+    this.log = Transaction.freshLog(session, location);
+    if (version() == Materializer.NO_TABLE) {
+      throw new MillraceException("There is no Delta table at " + WriteFailures.display(location));
+    }
+  }
+
+  long restore(long expectedVersion, long toVersion) {
+    if (version() != expectedVersion) {
+      throw WriteFailures.movedOn(location, expectedVersion);
+    }
+    new RestoreTableCommand(at(toVersion)).run(session);
+    return version();
+  }
+
+  long cloneTo(long version, URI target, Map<String, String> properties) {
+    Transaction first = Transaction.begin(session, target, Materializer.NO_TABLE);
+    Path folder = first.deltaLog().dataPath();
+    new CloneTableCommand(
+            new CloneDeltaSource(at(version)),
+            new TableIdentifier(folder.toString(), Option.apply("delta")),
+            ScalaCollections.map(properties),
+            folder)
+        .handleClone(session, first, first.deltaLog(), Option.empty());
+    return 0;
+  }
+
+  long optimize() {
+    DeltaTable.forPath(session, log.dataPath().toString()).optimize().executeCompaction();
+    return version();
+  }
+
+  /**
+   * Delta says which files are unused, and cannot be told to spare some, so they are deleted here.
+   */
+  long vacuum(Set<URI> keep) throws IOException {
+    FileSystem files = log.dataPath().getFileSystem(log.newDeltaHadoopConf());
+    Set<String> kept = new HashSet<>();
+    for (URI file : keep) {
+      kept.add(identity(new Path(file)));
+    }
+    List<Row> unused =
+        VacuumCommand.gc(
+                session,
+                table(Option.empty()),
+                true,
+                Option.empty(),
+                Option.empty(),
+                Option.empty(),
+                ScalaCollections.map(Map.of()),
+                new SystemClock())
+            .collectAsList();
+    long deleted = 0;
+    for (Row row : unused) {
+      Path file = new Path(row.getString(0));
+      if (!kept.contains(identity(file))
+          && files.getFileStatus(file).isFile()
+          && files.delete(file, false)) {
+        deleted++;
+      }
+    }
+    return deleted;
+  }
+
+  /** A branch may have reached a local file by another name, through a link. */
+  private static String identity(Path file) throws IOException {
+    URI uri = file.toUri();
+    return "file".equals(uri.getScheme())
+        ? new File(uri.getPath()).getCanonicalPath()
+        : uri.getAuthority() + uri.getPath();
+  }
+
+  private long version() {
+    return log.update(false, Option.empty(), Option.empty()).version();
+  }
+
+  private DeltaTableV2 at(long version) {
+    return table(
+        Option.apply(
+            new DeltaTimeTravelSpec(
+                Option.empty(), Option.apply(version), Option.apply("millrace"), false)));
+  }
+
+  private DeltaTableV2 table(Option<DeltaTimeTravelSpec> version) {
+    return DeltaTableV2.apply(
+        session,
+        log.dataPath(),
+        Option.empty(),
+        Option.empty(),
+        ScalaCollections.map(Map.of()),
+        version);
+  }
+}

@@ -1,0 +1,66 @@
+package dev.millrace.engine.spark.scan;
+
+import dev.millrace.api.spi.MemorySource;
+import dev.millrace.api.spi.ParquetFiles;
+import dev.millrace.api.spi.Source;
+import dev.millrace.engine.spark.value.SparkTypes;
+import dev.millrace.engine.spark.value.SparkValues;
+import java.util.List;
+import java.util.Optional;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
+import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
+import org.apache.spark.sql.catalyst.types.DataTypeUtils;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
+import scala.Option;
+import scala.jdk.javaapi.CollectionConverters;
+
+/**
+ * A source as a Dataset. The runtime has resolved it, so Spark lists no folder and reads no log.
+ */
+public final class Scans {
+  // Spark evaluates a local relation on the driver, row by row, and carries it in the plan.
+  private static final int MOST_LOCAL_ROWS = 2_000;
+
+  private Scans() {}
+
+  public static Dataset<Row> read(Source source, SparkSession session) {
+    if (source instanceof MemorySource memory && memory.rowCount() <= MOST_LOCAL_ROWS) {
+      return local(memory, session);
+    }
+    Optional<ParquetFiles> files = source.parquetFiles();
+    if (files.isPresent()) {
+      return ParquetIndex.of(files.get(), source.schema())
+          .read(SparkTypes.toSpark(source.schema()), new ParquetFileFormat(), session);
+    }
+    return session
+        .baseRelationToDataFrame(new SplitRelation(source, session))
+        .toDF(source.schema().names().toArray(String[]::new));
+  }
+
+  /** Whether reading the source again costs no more than reading a copy of it. */
+  public static boolean isCheapToRepeat(Source source) {
+    return source instanceof MemorySource || source.parquetFiles().isPresent();
+  }
+
+  private static Dataset<Row> local(MemorySource source, SparkSession session) {
+    List<InternalRow> rows =
+        source.read().toRows().stream()
+            .map(row -> SparkValues.toRow(row, source.schema().fields()))
+            .toList();
+    List<Attribute> columns =
+        List.copyOf(
+            CollectionConverters.asJava(
+                DataTypeUtils.toAttributes(SparkTypes.toSpark(source.schema()))));
+    return org.apache.spark.sql.classic.Dataset.ofRows(
+        session,
+        new LocalRelation(
+            CollectionConverters.asScala(columns).toList(),
+            CollectionConverters.asScala(rows).toList(),
+            false,
+            Option.empty()));
+  }
+}

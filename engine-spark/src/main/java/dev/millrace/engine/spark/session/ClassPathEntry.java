@@ -1,0 +1,95 @@
+package dev.millrace.engine.spark.session;
+
+import java.io.File;
+import java.io.IOException;
+import java.net.URISyntaxException;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import java.util.zip.CRC32;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import java.util.zip.ZipOutputStream;
+
+/** A jar or a folder of classes. */
+record ClassPathEntry(Path path) {
+  static ClassPathEntry holding(Class<?> type) throws IOException {
+    try {
+      return new ClassPathEntry(
+          Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI()));
+    } catch (URISyntaxException e) {
+      throw new IOException(e);
+    }
+  }
+
+  static List<ClassPathEntry> ofThisProcess() {
+    return existing(
+        Pattern.compile(File.pathSeparator)
+            .splitAsStream(System.getProperty("java.class.path"))
+            .filter(entry -> !entry.isEmpty())
+            .map(Path::of)
+            .toList());
+  }
+
+  static List<ClassPathEntry> existing(List<Path> paths) {
+    return paths.stream()
+        .filter(Files::exists)
+        .map(path -> new ClassPathEntry(path.toAbsolutePath().normalize()))
+        .toList();
+  }
+
+  /** A class file by which to tell whether another process has this entry. */
+  Optional<String> sampleClass() throws IOException {
+    return checksums().keySet().stream()
+        .filter(name -> name.endsWith(".class") && !name.contains("-"))
+        .findFirst();
+  }
+
+  /** A checksum of each file, by its name as a resource. */
+  SortedMap<String, Long> checksums() throws IOException {
+    SortedMap<String, Long> checksums = new TreeMap<>();
+    if (Files.isDirectory(path)) {
+      for (Path file : files()) {
+        CRC32 checksum = new CRC32();
+        checksum.update(Files.readAllBytes(file));
+        checksums.put(resourceName(file), checksum.getValue());
+      }
+    } else {
+      try (ZipFile jar = new ZipFile(path.toFile())) {
+        jar.stream()
+            .filter(entry -> !entry.isDirectory())
+            .forEach(entry -> checksums.put(entry.getName(), entry.getCrc()));
+      }
+    }
+    return checksums;
+  }
+
+  void copyAsJar(Path target) throws IOException {
+    if (!Files.isDirectory(path)) {
+      Files.copy(path, target);
+      return;
+    }
+    try (ZipOutputStream jar = new ZipOutputStream(Files.newOutputStream(target))) {
+      for (Path file : files()) {
+        jar.putNextEntry(new ZipEntry(resourceName(file)));
+        Files.copy(file, jar);
+      }
+    }
+  }
+
+  private List<Path> files() throws IOException {
+    try (Stream<Path> all = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+      return all.filter(Files::isRegularFile).toList();
+    }
+  }
+
+  private String resourceName(Path file) {
+    return path.relativize(file).toString().replace(File.separatorChar, '/');
+  }
+}

@@ -1,0 +1,58 @@
+package dev.millrace.engine.spark.session;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.engine.spark.translate.SparkErrors;
+import java.nio.channels.ClosedByInterruptException;
+import java.util.Objects;
+import java.util.concurrent.CancellationException;
+import java.util.stream.Stream;
+
+/** What a caller is told when work on Spark ends in an exception. */
+public final class Failures {
+  private static final int DEEPEST_CAUSE = 32;
+
+  /** Carries a checked exception, which Scala code throws without declaring it. */
+  private static final class Undeclared extends RuntimeException {
+    private Undeclared(Exception cause) {
+      super(cause.getMessage(), cause);
+    }
+  }
+
+  private Failures() {}
+
+  /** The failure and its causes, outermost first. */
+  public static Stream<Throwable> chain(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+  }
+
+  public static boolean isInterruption(Throwable failure) {
+    return chain(failure)
+        .anyMatch(
+            cause ->
+                cause instanceof InterruptedException
+                    || cause instanceof ClosedByInterruptException);
+  }
+
+  public static RuntimeException unchecked(Exception failure) {
+    return failure instanceof RuntimeException unchecked ? unchecked : new Undeclared(failure);
+  }
+
+  /** Leaves an exception alone unless it is an interruption or one of Spark's that we know. */
+  static Exception translate(Exception failure) {
+    if (failure instanceof MillraceException || failure instanceof CancellationException) {
+      return failure;
+    }
+    if (isInterruption(failure)) {
+      Thread.currentThread().interrupt();
+      CancellationException cancelled =
+          new CancellationException("Interrupted; Spark's jobs were cancelled");
+      cancelled.initCause(failure);
+      return cancelled;
+    }
+    if (chain(failure).noneMatch(org.apache.spark.SparkThrowable.class::isInstance)) {
+      return failure;
+    }
+    RuntimeException translated = SparkErrors.translate(unchecked(failure));
+    return translated instanceof MillraceException ? translated : failure;
+  }
+}

@@ -1,0 +1,116 @@
+package dev.millrace.engine.spark.session;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.spi.EngineRequest;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.spark.SparkConf;
+import org.apache.spark.SparkContext;
+import org.apache.spark.SparkContext$;
+import org.apache.spark.sql.classic.SparkSession;
+import org.apache.spark.util.Utils;
+import org.jspecify.annotations.Nullable;
+import scala.Option;
+
+/**
+ * Finds the session to work under, or starts one. A JVM has one Spark, which later engines use too
+ * and which stops when the JVM does.
+ */
+final class ParentSession {
+  private static final String MASTER = "spark.master";
+
+  private static final AtomicReference<@Nullable SparkSession> STARTED = new AtomicReference<>();
+
+  private ParentSession() {}
+
+  static SparkSession findOrStart(EngineRequest request) {
+    for (Object resource : request.resources()) {
+      if (resource instanceof SparkSession given) {
+        return given;
+      }
+      if (resource instanceof org.apache.spark.sql.SparkSession) {
+        throw new MillraceException(
+            "A Spark Connect session cannot run a pipeline. Give a classic SparkSession, or use spark-submit.");
+      }
+    }
+    return runningOrNew(GivenSettings.of(request.settings()));
+  }
+
+  static boolean isEmbedded(SparkContext context) {
+    SparkSession started = STARTED.get();
+    return started != null && started.sparkContext() == context && context.isLocal();
+  }
+
+  private static synchronized SparkSession runningOrNew(Map<String, String> settings) {
+    SparkSession started = STARTED.get();
+    if (started != null && !started.sparkContext().isStopped()) {
+      return requireMaster(started, settings.get(MASTER));
+    }
+    Option<SparkSession> running =
+        SparkSession.getActiveSession().orElse(SparkSession::getDefaultSession);
+    if (running.isDefined()) {
+      return running.get();
+    }
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    // Spark keeps this loader for the classes in tasks and their results.
+    thread.setContextClassLoader(UserClasses.ofOpenEngines());
+    try {
+      return start(settings);
+    } catch (Exception e) {
+      throw new MillraceException(
+          "Cannot start Spark: %s. Check the settings under engines.spark."
+              .formatted(e.getMessage()),
+          e);
+    } finally {
+      thread.setContextClassLoader(outer);
+      SparkSession.clearActiveSession();
+    }
+  }
+
+  private static SparkSession start(Map<String, String> settings) {
+    if (SparkContext$.MODULE$.getActive().isDefined()) {
+      return SparkSession.builder().getOrCreate();
+    }
+    QuietLog.unlessConfigured();
+    Map<String, String> chosen = new HashMap<>(StartSettings.ANYWHERE);
+    if (isLocal(settings.get(MASTER))) {
+      // Keeps Spark from looking up this machine's name and addresses.
+      Utils.setCustomHostname(StartSettings.LOOPBACK);
+      chosen.putAll(StartSettings.embedded());
+    }
+    settings.forEach(
+        (key, value) -> {
+          if (StartSettings.LISTS.contains(key)) {
+            chosen.merge(
+                key, value, (ours, given) -> given.contains(ours) ? given : given + "," + ours);
+          } else {
+            chosen.put(key, value);
+          }
+        });
+    SparkConf conf = new SparkConf(false);
+    chosen.forEach(conf::set);
+    SparkSession session = SparkSession.builder().config(conf).getOrCreate();
+    // An engine's SQL settings belong to its own sessions, and must not reach the next engine's.
+    settings.keySet().stream()
+        .filter(key -> System.getProperty(key) == null && session.conf().isModifiable(key))
+        .forEach(session.conf()::unset);
+    STARTED.set(session);
+    return session;
+  }
+
+  private static SparkSession requireMaster(SparkSession running, @Nullable String wanted) {
+    String master = running.sparkContext().master();
+    if (wanted == null || wanted.equals(master) || (isLocal(wanted) && isLocal(master))) {
+      return running;
+    }
+    throw new MillraceException(
+        "Cannot use the Spark master %s, as this process already runs Spark on %s. Use another process for it."
+            .formatted(wanted, master));
+  }
+
+  private static boolean isLocal(@Nullable String master) {
+    return master == null || master.equals("local") || master.startsWith("local[");
+  }
+}

@@ -1,0 +1,140 @@
+package dev.millrace.engine.spark.session;
+
+import dev.millrace.api.spi.EngineRequest;
+import java.util.Map;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.classic.SparkSession;
+import scala.Option;
+
+/**
+ * One engine's sessions. They are children of the session that was given or started, so nothing set
+ * here reaches it. Each transform has a session of its own, so neither its settings nor its views
+ * reach another.
+ */
+public final class Sessions implements AutoCloseable {
+  /** What makes Spark give the same rows as every engine, and write files that all can read. */
+  private static final Map<String, String> SEMANTICS =
+      Map.of(
+          "spark.sql.ansi.enabled", "true",
+          "spark.sql.session.timeZone", "UTC",
+          "spark.sql.caseSensitive", "false",
+          "spark.sql.timestampType", "TIMESTAMP_LTZ",
+          "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
+          "spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED",
+          "spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED",
+          "spark.sql.parquet.int96RebaseModeInRead", "CORRECTED");
+
+  private static final String ISOLATION = "spark.sql.artifact.isolation.enabled";
+
+  private final SparkSession shared;
+  private final UserClasses classes;
+  private final Map<Thread, SparkSession> ofTransform = new ConcurrentHashMap<>();
+
+  private Sessions(SparkSession shared, UserClasses classes) {
+    this.shared = shared;
+    this.classes = classes;
+  }
+
+  public static Sessions open(EngineRequest request) {
+    SparkSession parent = ParentSession.findOrStart(request);
+    if (!ParentSession.isEmbedded(parent.sparkContext())) {
+      Shipment.send(request.classPath(), parent.sparkContext());
+    }
+    SparkSession child = parent.cloneSession();
+    SEMANTICS.forEach(child.conf()::set);
+    // With isolation, executors would load the user's classes anew for each transform.
+    if (!child.sessionState().conf().contains(ISOLATION)) {
+      child.conf().set(ISOLATION, "false");
+    }
+    request.fileSystemSettings().forEach(child.conf()::set);
+    GivenSettings.of(request.settings())
+        .forEach(
+            (key, value) -> {
+              if (request.settings().containsKey(key) && child.conf().isModifiable(key)) {
+                child.conf().set(key, value);
+              }
+            });
+    return new Sessions(child, UserClasses.register(request.classLoader()));
+  }
+
+  /** The session of the transform that this thread runs, or else the engine's. */
+  public SparkSession current() {
+    return ofTransform.getOrDefault(Thread.currentThread(), shared);
+  }
+
+  /** The session from which each transform's own is copied. */
+  public SparkSession shared() {
+    return shared;
+  }
+
+  /** Whether this process started Spark for itself, so that its settings are ours to choose. */
+  public boolean isEmbedded() {
+    return ParentSession.isEmbedded(shared.sparkContext());
+  }
+
+  public <T> T within(String transform, Callable<T> work) throws Exception {
+    SparkSession outer = ofTransform.put(Thread.currentThread(), shared.cloneSession());
+    try {
+      return call(
+          current(),
+          () -> {
+            shared.sparkContext().setJobDescription(transform);
+            return work.call();
+          });
+    } finally {
+      ofTransform.compute(Thread.currentThread(), (thread, own) -> outer);
+    }
+  }
+
+  public <T> T run(Callable<T> work) {
+    return run(current(), work);
+  }
+
+  /** Runs work with the session active, translates its errors and leaves no job of it running. */
+  public <T> T run(SparkSession session, Callable<T> work) {
+    try {
+      return call(session, work);
+    } catch (Exception e) {
+      throw Failures.unchecked(e);
+    }
+  }
+
+  private <T> T call(SparkSession session, Callable<T> work) throws Exception {
+    SparkContext context = session.sparkContext();
+    Thread thread = Thread.currentThread();
+    ClassLoader outerLoader = thread.getContextClassLoader();
+    Option<SparkSession> outerSession = SparkSession.getActiveSession();
+    Properties outerProperties = context.getLocalProperties();
+    String tag = "millrace-" + UUID.randomUUID();
+    try {
+      context.setLocalProperties((Properties) outerProperties.clone());
+      context.addJobTag(tag);
+      context.setInterruptOnCancel(true);
+      classes.enter(context);
+      SparkSession.setActiveSession(session);
+      return work.call();
+    } catch (Exception e) {
+      throw Failures.translate(e);
+    } finally {
+      if (!context.isStopped()) {
+        context.cancelJobsWithTag(tag);
+      }
+      context.setLocalProperties(outerProperties);
+      thread.setContextClassLoader(outerLoader);
+      if (outerSession.isDefined()) {
+        SparkSession.setActiveSession(outerSession.get());
+      } else {
+        SparkSession.clearActiveSession();
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    classes.close();
+  }
+}

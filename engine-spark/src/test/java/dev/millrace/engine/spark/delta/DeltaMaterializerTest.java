@@ -1,0 +1,222 @@
+package dev.millrace.engine.spark.delta;
+
+import static dev.millrace.engine.spark.Rows.plan;
+import static dev.millrace.engine.spark.Rows.row;
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.expr;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.EngineRequest;
+import dev.millrace.api.spi.Materializer;
+import dev.millrace.api.spi.MemorySource;
+import dev.millrace.api.spi.StagedWrite;
+import dev.millrace.engine.spark.SparkEngineProvider;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DeltaMaterializerTest {
+  private final Engine<?> engine = new SparkEngineProvider().open(EngineRequest.defaults());
+  private final Materializer materializer = engine.resource(Materializer.class).orElseThrow();
+  private final SparkSession spark = engine.resource(SparkSession.class).orElseThrow();
+  private TestTable table;
+
+  @BeforeEach
+  void name(@TempDir Path warehouse) {
+    table = new TestTable(engine, warehouse.resolve("a b%2F").resolve("t"));
+  }
+
+  @AfterEach
+  void close() {
+    engine.close();
+  }
+
+  @Test
+  void eachSmallWriteIsOneJobAndOneVersion() throws IOException {
+    int jobsBefore = spark.sparkContext().dagScheduler().numTotalJobs();
+    table.commit(
+        table.stage(plan("id: int", row(1), row(2)), true),
+        List.of(),
+        Map.of("team", "sales", "build", "1"));
+    table.append(plan("id: int, city: string", row(3, "Oslo")));
+    table.overwrite(plan("n: long", row(4L)));
+    table.commit(table.stage(plan("n: long"), false), List.of(), Map.of("build", "2"));
+    assertThat(materializer.amend(table.uri(), 3, List.of(), Map.of())).isEqualTo(4);
+
+    assertThat(spark.sparkContext().dagScheduler().numTotalJobs() - jobsBefore).isEqualTo(4);
+    assertThat(table.actions(0, "protocol"))
+        .hasToString("[{\"minReaderVersion\":1,\"minWriterVersion\":2}]");
+    assertThat(table.actions(3, "add")).isEmpty();
+    assertThat(table.actions(3, "metaData").get(0).get("configuration"))
+        .extracting(JsonNode::asText)
+        .containsExactlyInAnyOrder("sales", "2");
+    assertThat(table.files)
+        .singleElement()
+        .satisfies(
+            file -> {
+              assertThat(file.rows()).isOne();
+              assertThat(file.stats()).contains("\"minValues\":{\"n\":4}");
+            });
+    assertThat(table.parquetFiles()).as("one for each write with rows").hasSize(3);
+    assertThat(table.logFile(4, "crc")).content().contains("allFiles", table.files.get(0).path());
+  }
+
+  @Test
+  void partitionValuesComeBackAsTheyWent() {
+    List<List<Object>> rows = new ArrayList<>();
+    for (String text :
+        Arrays.asList(
+            "x/y",
+            "a%2Fb",
+            "09:30",
+            " a b ",
+            "a+b=c",
+            "007",
+            "null",
+            "Zürich 東京",
+            "long".repeat(100),
+            null)) {
+      rows.add(
+          row(
+              text,
+              rows.size(),
+              Instant.parse("1500-01-01T09:30:00.000001Z"),
+              new BigDecimal("0.00000010"),
+              LocalDateTime.of(2024, 3, 31, 2, 30, 0, 1000)));
+    }
+    StagedWrite staged =
+        table.stage(
+            plan(
+                "text: string, id: int, at: timestamp, price: decimal(10,8), wall: timestamp_ntz",
+                rows),
+            true,
+            "TEXT",
+            "at",
+            "price",
+            "wall");
+    assertThat(engine.rows(staged.rows()).toRows()).containsExactlyInAnyOrderElementsOf(rows);
+    Dataset<?> one =
+        ((Dataset<?>) ((Plan.Held) staged.rows()).frame()).filter(col("text").equalTo("x/y"));
+    assertThat(one.count()).isOne();
+    table.commit(staged, List.of(), Map.of());
+
+    assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(table.actions(0, "protocol")).asString().contains("timestampNtz");
+  }
+
+  @Test
+  void failedStageLeavesNothing() {
+    Dataset<Row> rows =
+        spark.range(0, 4, 1, 1).select(col("id"), expr("if(id = 3, '', string(id))").as("code"));
+    assertThatThrownBy(
+            () ->
+                table.stage(
+                    new Plan.Held(rows, Schema.parse("id: long, code: string")), true, "code"))
+        .isInstanceOf(MillraceException.class)
+        .hasMessageStartingWith(
+            "Cannot write the table "
+                + table.folder
+                + ": partition column 'code' holds an empty text");
+    assertThat(table.folder).doesNotExist();
+
+    table.stage(plan("id: int, code: string", row(1, "a")), true, "code").discard();
+    assertThat(table.folder).doesNotExist();
+  }
+
+  @Test
+  void whatCannotBeStoredIsRefusedByName() {
+    assertThatThrownBy(() -> table.stage(plan("id: int, ID: int"), true))
+        .hasMessageContaining("two columns are named 'ID'");
+    assertThatThrownBy(() -> table.stage(plan("id: int"), true, "id"))
+        .hasMessageContaining("not a partition column");
+    assertThatThrownBy(() -> table.stage(plan("id: int, b: binary"), true, "b"))
+        .hasMessageContaining("'b' is of type binary");
+    Plan untyped =
+        new Plan.Scan(
+            MemorySource.ofRows(
+                "rows", Schema.of(new Field("gap", Type.array(Type.NULL))), List.of()));
+    assertThatThrownBy(() -> table.stage(untyped, true))
+        .hasMessageContaining("'gap' holds a null that has no type");
+    table.overwrite(plan("id: int"));
+    assertThatThrownBy(() -> table.append(plan("id: long")))
+        .hasMessageContaining("rows of (id: long) cannot be added to a table of (id: int)");
+  }
+
+  @Test
+  void tableGainsColumnMappingWithItsFirstOddName() {
+    table.overwrite(plan("id: int, city: string", row(1, "Oslo")), "city");
+    Plan wider =
+        plan("id: int, city: string, `unit price`: struct<`sum(x)`: int>", row(2, "Rome", row(5)));
+    StagedWrite staged = table.stage(wider, false, "city");
+    assertThat(engine.rows(staged.rows()).toRows()).containsExactly(row(2, "Rome", row(5)));
+    table.commit(staged, List.of(), Map.of());
+    assertThat(table.rows())
+        .containsExactlyInAnyOrder(row(1, "Oslo", null), row(2, "Rome", row(5)));
+
+    TestTable other = new TestTable(engine, table.folder.resolveSibling("other"));
+    other.overwrite(plan("id: int, city: string", row(1, "Oslo")), "city");
+    other.overwrite(plan("id: string, `a b`: int", row("x", 1)), "a b");
+    other.overwrite(plan("`a b`: int, id: date, `c.d`: int", row(2, LocalDate.EPOCH, 3)), "id");
+    other.append(plan("`a b`: int, id: date, `c.d`: int, e: int", row(3, null, 4, 5)), "id");
+    assertThat(other.rows())
+        .containsExactlyInAnyOrder(row(2, LocalDate.EPOCH, 3, null), row(3, null, 4, 5));
+    assertThat(other.load().columns()).containsExactly("a b", "id", "c.d", "e");
+  }
+
+  @Test
+  void commitsOnlyOnTheExpectedVersion() throws IOException {
+    table.overwrite(plan("id: int", row(1)));
+    StagedWrite late = table.stage(plan("id: int", row(2)), false);
+    table.append(plan("id: int", row(3)));
+
+    assertThatThrownBy(() -> late.commit(List.of(), Map.of()))
+        .hasMessageContainingAll("at version 0", "another writer");
+    assertThatThrownBy(() -> materializer.amend(table.uri(), 0, List.of(), Map.of()))
+        .hasMessageContaining("another writer");
+    assertThat(table.logFile(2, "json")).doesNotExist();
+    late.discard();
+    assertThat(table.parquetFiles()).hasSize(2);
+  }
+
+  @Test
+  void tablesAreWrittenSideBySideAndGetCheckpoints() {
+    List<TestTable> tables =
+        List.of(table, new TestTable(engine, table.folder.resolveSibling("other")));
+    tables.stream()
+        .map(
+            each ->
+                CompletableFuture.runAsync(
+                    () -> each.overwrite(plan("id: int", row(1))),
+                    work -> new Thread(work).start()))
+        .toList()
+        .forEach(CompletableFuture::join);
+    assertThat(tables).allSatisfy(each -> assertThat(each.actions(0, "add")).hasSize(1));
+    for (long version = 0; version < 10; version++) {
+      materializer.amend(table.uri(), version, List.of(), Map.of("build", "b" + version));
+    }
+    assertThat(table.logFile(10, "checkpoint.parquet")).exists();
+  }
+}
