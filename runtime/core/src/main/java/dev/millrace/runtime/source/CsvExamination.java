@@ -9,11 +9,14 @@ final class CsvExamination implements CsvParser.Cells {
   private final CsvRows rows;
   private boolean saysTotal;
   private boolean hasGap;
+  private boolean holdsSum;
+  private final double[] sums;
 
   CsvExamination(CsvLayout layout) {
     this.layout = layout;
     this.examiner = new Examiner(layout.options());
     this.columns = layout.names().stream().map(all::field).toArray(Evidence[]::new);
+    this.sums = new double[columns.length];
     this.rows = new CsvRows(layout, 0, layout.file().size(), this);
   }
 
@@ -27,7 +30,8 @@ final class CsvExamination implements CsvParser.Cells {
           refuseTotals(totalsLine);
           break;
         }
-        totalsLine = saysTotal && count > 0 && (hasGap || firstWasTyped) ? rows.line() : 0;
+        totalsLine =
+            saysTotal && count > 0 && (hasGap || firstWasTyped || holdsSum) ? rows.line() : 0;
         firstWasTyped = !columns[0].has(Evidence.Sign.TEXT);
         count++;
       }
@@ -40,9 +44,12 @@ final class CsvExamination implements CsvParser.Cells {
     if (index == 0) {
       saysTotal = to > from && !Chars.isDigit(text[from]) && CsvRows.saysTotal(text, from, to);
       hasGap = false;
+      holdsSum = false;
     }
     hasGap |= from == to;
-    examiner.cell(columns[index], text, from, to, rows.line());
+    double value = examiner.cell(columns[index], text, from, to, rows.line());
+    holdsSum |= saysTotal && value != 0 && Math.abs(sums[index] - value) <= Math.abs(value) * 1e-9;
+    sums[index] += value;
   }
 
   /** A spreadsheet's last row of totals would count every amount twice. */

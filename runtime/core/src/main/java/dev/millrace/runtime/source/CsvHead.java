@@ -35,7 +35,7 @@ final class CsvHead {
   }
 
   private final char separator;
-  private final boolean padded;
+  private boolean padded;
   private final Examiner examiner;
   private final List<Row> rows = new ArrayList<>();
   private @Nullable String problem;
@@ -44,26 +44,33 @@ final class CsvHead {
 
   CsvHead(String text, char separator, SourceOptions options) {
     this.separator = separator;
-    this.padded =
-        separator != ' '
-            && (text.contains(separator + " ") || text.contains("\" ") || text.contains(" \""));
+
     this.examiner = new Examiner(options);
-    parse(text);
+    if (!parse(text) && separator != ' ') {
+      padded = true;
+      rows.clear();
+      problem = null;
+      parse(text);
+    }
     first = nextFilled(0);
     if (options.skipRows() == null && !Boolean.FALSE.equals(options.header())) {
       skipTitles();
     }
   }
 
-  private void parse(String text) {
+  /** Whether no quote stands apart from its separator. */
+  private boolean parse(String text) {
+    List<String> unquoted = new ArrayList<>();
     List<String> cells = new ArrayList<>();
     CsvParser parser =
         new CsvParser(
             new StringReader(text),
             separator,
             padded,
-            (index, chars, from, to, quoted) ->
-                cells.add(Chars.strip(new String(chars, from, to - from))));
+            (index, chars, from, to, quoted) -> {
+              cells.add(Chars.strip(new String(chars, from, to - from)));
+              unquoted.add(quoted ? "" : cells.get(index));
+            });
     // A row is kept once the next one starts, so the last, which may be cut short, never is.
     Row last = null;
     try {
@@ -78,6 +85,8 @@ final class CsvHead {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    return !CsvParser.TEXT_AFTER_QUOTE.equals(problem)
+        && unquoted.stream().noneMatch(cell -> cell.startsWith("\""));
   }
 
   private void keep(@Nullable Row row, long nextLine) {
@@ -99,10 +108,15 @@ final class CsvHead {
    * apart.
    */
   private void skipTitles() {
+    List<Row> table = table();
     int widest = 0;
     for (int index = first; index < Math.min(rows.size(), MAX_TITLE_ROWS); index++) {
       Row row = rows.get(index);
-      if (index > first && row.filled() > Math.max(1, widest) && isNames(row)) {
+      // A header may start with # too, but it is as wide as the table.
+      boolean comment =
+          row.cell(0).startsWith("#")
+              && row.cells.size() != table.get(table.size() - 1).cells.size();
+      if (index > first && !comment && row.filled() > Math.max(1, widest) && isNames(row)) {
         Row above = rows.get(index - 1);
         boolean apart = above.filled() == 0 || above.cell(0).startsWith("#");
         if (apart || (widest <= 1 && headsValues(index))) {
@@ -114,10 +128,7 @@ final class CsvHead {
                 && table(index).size() > 1
                 && table(index).stream().allMatch(below -> below.cells.size() == row.cells.size());
       }
-      boolean comment =
-          row.cell(0).startsWith("#")
-              && index + 1 < rows.size()
-              && row.cells.size() != rows.get(rows.size() - 1).cells.size();
+
       widest = Math.max(widest, comment ? 1 : row.extent());
     }
   }

@@ -32,6 +32,9 @@ final class CsvParser extends AbstractBaseCsvCallbackHandler<Boolean> {
    */
   private static final char END = '\ud800';
 
+  static final String TEXT_AFTER_QUOTE =
+      "text follows a closing quote. A quote inside a quoted cell must be doubled.";
+
   private final Cells cells;
   private final Iterator<Boolean> records;
   private long characters;
@@ -63,7 +66,7 @@ final class CsvParser extends AbstractBaseCsvCallbackHandler<Boolean> {
       if (e.getCause() instanceof CsvParseException cause) {
         throw new Malformed(
             String.valueOf(cause.getMessage()).contains("closing quote")
-                ? "text follows a closing quote. A quote inside a quoted cell must be doubled."
+                ? TEXT_AFTER_QUOTE
                 : "a cell is longer than the limit of "
                     + Limits.CELL_CHARACTERS
                     + " characters. Is a quote left open?");

@@ -83,13 +83,7 @@ final class CsvSniffer {
     return new CsvLayout(
         file,
         options,
-        new CsvLayout.Dialect(
-            head.separator(),
-            head.padded()
-                && (spaced
-                    || rest.contains(head.separator() + " \"")
-                    || rest.contains("\" " + head.separator())),
-            spaced),
+        new CsvLayout.Dialect(head.separator(), head.padded() || spaced, spaced),
         new CsvLayout.Start(
             characters,
             file.isSplittable()

@@ -23,24 +23,22 @@ final class Examiner {
     return evidence.type();
   }
 
-  /** Text that may spell a value of any type. */
-  void cell(Evidence evidence, char[] text, int cellFrom, int cellTo, long line) {
-    if (evidence.has(Sign.TEXT)) {
-      return;
-    }
+  /**
+   * Text that may spell a value of any type. Returns the number that it likely is, or else zero.
+   */
+  double cell(Evidence evidence, char[] text, int cellFrom, int cellTo, long line) {
     int from = Chars.start(text, cellFrom, cellTo);
     int to = Chars.end(text, from, cellTo);
-    if (from == to
-        || options.isNullWord(text, from, to)
-        || isNumber(evidence, text, from, to, line)
-        || isTime(evidence, text, from, to, line)) {
-      return;
-    }
-    if (Chars.spell(text, from, to, "true") || Chars.spell(text, from, to, "false")) {
+    if (evidence.has(Sign.TEXT) || from == to || options.isNullWord(text, from, to)) {
+      return 0;
+    } else if (isNumber(evidence, text, from, to, line)) {
+      return number.toDouble();
+    } else if (Chars.spell(text, from, to, "true") || Chars.spell(text, from, to, "false")) {
       evidence.add(Sign.BOOLEAN);
-    } else {
+    } else if (!isTime(evidence, text, from, to, line)) {
       evidence.add(NumberText.notFinite(text, from, to) == null ? Sign.TEXT : Sign.NOT_FINITE);
     }
+    return 0;
   }
 
   /** A JSON string, which stays text unless it is a date or a time. */

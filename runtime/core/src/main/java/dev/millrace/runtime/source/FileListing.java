@@ -30,6 +30,7 @@ final class FileListing {
       Pattern.compile(
           "(?is)\\..*|_[^=]*|~\\$.*|.*(~|\\.(tmp|temp|part|partial|crdownload|_copying_|crc|swp|bak|md))|readme(\\.txt)?|thumbs\\.db|desktop\\.ini");
 
+  private static final String DELTA_LOG = "_delta_log";
   private static final int MAX_DEPTH = 32;
 
   private final String alias;
@@ -41,7 +42,7 @@ final class FileListing {
   }
 
   static boolean isDeltaTable(Location.Entry entry) throws IOException {
-    return entry.isFolder() && entry.location().resolve("_delta_log").stat().isPresent();
+    return entry.isFolder() && entry.location().resolve(DELTA_LOG).stat().isPresent();
   }
 
   /** The file or folder of exactly this name, which may hold characters that a glob would use. */
@@ -142,22 +143,24 @@ final class FileListing {
       Predicate<String> wanted,
       List<SourceFile> files)
       throws IOException {
+    int before = files.size();
+    boolean isTable = false;
     for (Location.Entry entry : folder.list()) {
       String name = entry.location().name();
       String path = prefix + name;
-      if (name.equals("_delta_log") && wanted.test(path + "/../any.parquet")) {
-        throw new SourceException(
-            alias,
-            folder
-                + " is a Delta table, and reading its files would bring back deleted rows. Name that folder itself as the source.");
-      } else if (NOT_DATA.matcher(name).matches()) {
-        continue;
-      }
-      if (entry.isFolder() && (searchDepth > 1 || wanted.test(path))) {
+      if (NOT_DATA.matcher(name).matches()) {
+        isTable |= name.equals(DELTA_LOG);
+      } else if (entry.isFolder() && (searchDepth > 1 || wanted.test(path))) {
         collect(entry.location(), path + "/", searchDepth - 1, wanted, files);
       } else if (!entry.isFolder() && wanted.test(path)) {
         files.add(new SourceFile(path, entry));
       }
+    }
+    if (isTable && files.size() > before) {
+      throw new SourceException(
+          alias,
+          folder
+              + " is a Delta table, and reading its files would bring back deleted rows. Name that folder itself as the source.");
     }
   }
 

@@ -1,0 +1,167 @@
+package dev.millrace.runtime.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.batch.Micros;
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
+import dev.millrace.api.spi.ScanRequest;
+import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+/** Writes random tables in random dialects, and reads them back whole and in tiny splits. */
+class DialectRoundTripTest {
+  private static final List<Type> TYPES =
+      List.of(Type.STRING, Type.LONG, Type.DOUBLE, Type.DATE, Type.BOOLEAN, Type.TIMESTAMP);
+  private static final List<String> PIECES =
+      List.of(
+          "a", "NA", "007", " ", ",", ";", "|", "\t", "\"", "\n", "\r\n", "é", "😀", "#", "1,5",
+          "=");
+
+  private record Dialect(
+      String separator,
+      String lineEnd,
+      char mark,
+      boolean groups,
+      String dates,
+      boolean quoteAll,
+      boolean trailing,
+      String top) {
+    static Dialect of(Random random) {
+      return new Dialect(
+          pick(random, List.of(",", ";", "\t", "|")),
+          pick(random, List.of("\n", "\r\n", "\r")),
+          pick(random, List.of('.', ',')),
+          random.nextBoolean(),
+          pick(
+              random,
+              List.of(
+                  "uuuu-MM-dd",
+                  "dd/MM/uuuu",
+                  "M/d/uuuu",
+                  "dd.MM.uuuu",
+                  "d MMM uuuu",
+                  "MMMM d, uuuu")),
+          random.nextBoolean(),
+          random.nextInt(4) == 0,
+          pick(random, List.of("", "\ufeff", "Monthly report\n\n", "\ufeff# exported today\n")));
+    }
+
+    String line(List<?> values) {
+      return values.stream()
+          .map(this::cell)
+          .collect(Collectors.joining(separator, "", (trailing ? separator : "") + lineEnd));
+    }
+
+    private String cell(Object value) {
+      if (value == null) {
+        return "";
+      }
+      String text =
+          value instanceof LocalDate day
+              ? DateTimeFormatter.ofPattern(dates, Locale.ENGLISH).format(day)
+              : value instanceof Double number
+                  ? String.format(
+                      mark == '.' ? Locale.US : Locale.GERMANY, groups ? "%,.2f" : "%.2f", number)
+                  : value.toString();
+      boolean quoted =
+          quoteAll
+              || text.isEmpty()
+              || text.contains(separator)
+              || text.chars().anyMatch(character -> "\"\r\n".indexOf(character) >= 0);
+      return quoted ? '"' + text.replace("\"", "\"\"") + '"' : text;
+    }
+  }
+
+  @Property(tries = 400, seed = "20270102")
+  void readsBackTheSameValues(@ForAll Random random) throws IOException {
+    Dialect dialect = Dialect.of(random);
+    Schema schema =
+        new Schema(
+            IntStream.range(0, 2 + random.nextInt(5))
+                .mapToObj(i -> new Field("name " + i, i == 0 ? Type.LONG : pick(random, TYPES)))
+                .toList());
+    List<List<Object>> rows = new ArrayList<>();
+    for (int row = 0, count = 1 + random.nextInt(30); row < count; row++) {
+      List<Object> values = new ArrayList<>();
+      for (Field field : schema.fields()) {
+        values.add(
+            row > 0 && !values.isEmpty() && random.nextInt(6) == 0
+                ? null
+                : value(random, field.type(), row == 0));
+      }
+      rows.add(values);
+    }
+    Path path = Files.createTempDirectory("dialect");
+    try {
+      TestFolder folder = new TestFolder(path);
+      String text =
+          dialect.top
+              + dialect.line(schema.names())
+              + rows.stream().map(dialect::line).collect(Collectors.joining());
+      Source source = folder.read(folder.write("a.csv", text));
+      assertThat(source.schema()).as(text).isEqualTo(schema);
+      assertThat(source.read().toRows()).as(text).isEqualTo(rows);
+      assertThat(
+              inSplits(
+                  (TextSplit) source.splits(ScanRequest.all(schema)).get(0),
+                  1 + random.nextInt(40)))
+          .as(text)
+          .isEqualTo(rows);
+    } finally {
+      Location.of(path).delete();
+    }
+  }
+
+  private static List<List<Object>> inSplits(TextSplit whole, int step) throws IOException {
+    List<List<Object>> rows = new ArrayList<>();
+    long from = 0;
+    for (long to :
+        Stream.concat(whole.layout().rowStarts(step).stream(), Stream.of(whole.to())).toList()) {
+      rows.addAll(
+          new TextSplit(whole.layout(), from, to, whole.known(), whole.outputs(), whole.options())
+              .open()
+              .toRows());
+      from = to;
+    }
+    return rows;
+  }
+
+  /** The first row's values leave no doubt about their type or spelling. */
+  private static Object value(Random random, Type type, boolean first) {
+    return switch (type.kind()) {
+      case LONG -> random.nextLong() >> random.nextInt(64);
+      case DOUBLE -> (random.nextInt() >> random.nextInt(32)) / 100.0;
+      case DATE ->
+          LocalDate.of(
+              1900 + random.nextInt(200),
+              1 + random.nextInt(12),
+              first ? 28 : 1 + random.nextInt(28));
+      case BOOLEAN -> random.nextBoolean();
+      case TIMESTAMP -> Micros.toInstant(random.nextLong() >> 13);
+      default ->
+          Stream.generate(() -> pick(random, PIECES))
+              .limit(random.nextInt(5))
+              .collect(Collectors.joining("", first ? "word" : "", ""));
+    };
+  }
+
+  private static <T> T pick(Random random, List<T> choices) {
+    return choices.get(random.nextInt(choices.size()));
+  }
+}
