@@ -24,12 +24,14 @@ public record StoreSpec(
   }
 
   /**
-   * The dataset that remembers when each key was deleted, so that a late change cannot bring its
-   * row back.
+   * The dataset that remembers the ordered changes which left no row, such as deletions, so that a
+   * late change cannot undo them.
    */
-  public Optional<DatasetName> deletions() {
-    return mode == WriteMode.MERGE && keys.orderBy() != null && keys.deleteWhen() != null
-        ? Optional.of(new DatasetName(dataset.alias() + "__deleted"))
-        : Optional.empty();
+  public Optional<DatasetName> changeLog() {
+    boolean needed =
+        keys.orderBy() != null
+            && (mode == WriteMode.HISTORY
+                || (mode == WriteMode.MERGE && keys.deleteWhen() != null));
+    return needed ? Optional.of(new DatasetName(dataset.alias() + "__changes")) : Optional.empty();
   }
 }

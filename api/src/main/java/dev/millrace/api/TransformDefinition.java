@@ -150,7 +150,7 @@ public final class TransformDefinition {
     for (OutputSpec output : outputs()) {
       if (output.store() != null) {
         datasets.add(output.store().dataset());
-        output.store().deletions().ifPresent(datasets::add);
+        output.store().changeLog().ifPresent(datasets::add);
       }
     }
     for (CheckSpec spec : checks()) {

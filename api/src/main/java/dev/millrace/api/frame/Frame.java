@@ -57,6 +57,11 @@ public final class Frame {
     return plan.schema();
   }
 
+  /** What runs this frame's actions. */
+  public Evaluator evaluator() {
+    return evaluator;
+  }
+
   public List<String> columns() {
     return schema().names();
   }

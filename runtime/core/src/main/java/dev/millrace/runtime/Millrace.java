@@ -1,27 +1,54 @@
 package dev.millrace.runtime;
 
+import dev.millrace.api.DatasetName;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.plan.Graph;
+import dev.millrace.runtime.plan.PlanRequest;
+import dev.millrace.runtime.plan.PlanRequest.Purpose;
+import dev.millrace.runtime.plan.Planner;
 import dev.millrace.runtime.plan.PlanningException;
+import dev.millrace.runtime.plan.RunPlan;
+import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.run.Forecaster;
+import dev.millrace.runtime.run.Pins;
+import dev.millrace.runtime.run.RunContext;
+import dev.millrace.runtime.run.Scheduler;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans, runs and previews pipelines. Engines start when first needed, and stay open for later
  * calls until {@link #close}.
+ *
+ * <pre>{@code
+ * try (Millrace millrace = Millrace.builder().pipeline(Shop.class).source("raw_orders", "data/orders").build()) {
+ *   RunResult result = millrace.run(RunOptions.ALL);
+ * }
+ * }</pre>
  */
-@SuppressWarnings("DoNotCallSuggester")
 public final class Millrace implements AutoCloseable {
-  private Millrace() {}
+  private final Workspace workspace;
+  private final Settings settings;
+
+  private Millrace(Settings settings) {
+    this.settings = settings;
+    this.workspace = new Workspace(settings);
+  }
 
   public static Builder builder() {
     return new Builder();
@@ -29,7 +56,10 @@ public final class Millrace implements AutoCloseable {
 
   /** Checks the pipelines and says what a run would do. Opens no engine and writes nothing. */
   public Forecast plan(RunOptions options) {
-    throw new UnsupportedOperationException();
+    Pins pins = pins();
+    Graph graph = resolve(options, runPurpose(), pins);
+    List<Forecast.Entry> entries = forecast(graph, pins, options);
+    return new Forecast(Planner.check(graph, step -> true), entries);
   }
 
   /**
@@ -37,7 +67,22 @@ public final class Millrace implements AutoCloseable {
    * PlanningException} means that nothing ran. Interrupting the thread cancels the run.
    */
   public RunResult run(RunOptions options) {
-    throw new UnsupportedOperationException();
+    Pins planned = pins();
+    Graph graph = resolve(options, runPurpose(), planned);
+    Set<Step> due =
+        forecast(graph, planned, options).stream()
+            .filter(entry -> entry.action() != Forecast.Action.CURRENT)
+            .map(Forecast.Entry::step)
+            .collect(Collectors.toSet());
+    RunPlan plan = Planner.check(graph, step -> due.contains(step) || !graph.problems().isEmpty());
+    return workspace.exclusively(
+        checkLock -> {
+          // Another writer may have been at work since planning, so everything is looked at again.
+          Pins pins = planned.over(workspace.warehouse);
+          pins.releaseSources();
+          return Scheduler.run(
+              context(false, options, pins, checkLock), plan, settings.inMemory ? null : root());
+        });
   }
 
   /**
@@ -45,83 +90,137 @@ public final class Millrace implements AutoCloseable {
    * fires no hook.
    */
   public RunResult preview(RunOptions options) {
-    throw new UnsupportedOperationException();
+    Pins planned = pins();
+    RunPlan plan = Planner.check(resolve(options, Purpose.PREVIEW, planned), step -> true);
+    Set<DatasetName> written =
+        plan.steps().stream()
+            .flatMap(step -> step.definition().datasets().stream())
+            .collect(Collectors.toSet());
+    return Scheduler.run(
+        context(true, options, planned.over(workspace.warehouse.previewing(written)), () -> {}),
+        plan,
+        null);
   }
 
   public Datasets datasets() {
-    throw new UnsupportedOperationException();
+    return new StoredDatasets(workspace);
   }
 
   /** Opens sources and plain files as a run would. */
   public Sources sources() {
-    throw new UnsupportedOperationException();
+    return workspace.sources;
   }
 
   public EngineCatalog engines() {
-    throw new UnsupportedOperationException();
+    return workspace.catalog;
   }
 
   /** The folder of the warehouse, or of the chosen branch. */
   public Location root() {
-    throw new UnsupportedOperationException();
+    return workspace.files.root();
   }
 
   public Secrets secrets() {
-    throw new UnsupportedOperationException();
+    return workspace.secrets;
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    workspace.close();
+  }
+
+  private Pins pins() {
+    return new Pins(workspace.sources, workspace.warehouse);
+  }
+
+  private Purpose runPurpose() {
+    return settings.inMemory ? Purpose.RUN_IN_MEMORY : Purpose.RUN;
+  }
+
+  private Graph resolve(RunOptions options, Purpose purpose, Pins pins) {
+    return Planner.resolve(
+        new PlanRequest(
+            settings.declare(),
+            options.pipeline(),
+            purpose,
+            options.select(),
+            options.exclude(),
+            options.engine(),
+            settings.engine,
+            settings.params,
+            settings.effectiveSources(),
+            settings.standIns.keySet(),
+            workspace.catalog,
+            new PinnedCatalog(pins)));
+  }
+
+  private List<Forecast.Entry> forecast(Graph graph, Pins pins, RunOptions options) {
+    return graph.problems().isEmpty()
+        ? Forecaster.forecast(graph.steps(), pins, options, workspace.secrets)
+        : List.of();
+  }
+
+  private RunContext context(boolean preview, RunOptions options, Pins pins, Runnable checkLock) {
+    return new RunContext(
+        preview,
+        options,
+        pins,
+        workspace.engines,
+        workspace.events,
+        workspace.secrets,
+        settings.resources,
+        settings.classLoader,
+        checkLock);
+  }
 
   /**
    * Collects what {@code millrace.yaml} and the command's flags would say. Texts may hold {@code
-   * ${env:NAME}}.
+   * ${env:NAME}}. A builder builds once.
    */
   public static final class Builder {
+    private @Nullable Settings settings = new Settings();
+
     private Builder() {}
 
     /** Adds annotated classes, of which one object is made for each run. */
     public Builder pipeline(Class<?>... annotated) {
-      return this;
+      return set(to -> to.classes.addAll(List.of(annotated)));
     }
 
     public Builder pipeline(PipelineDefinition definition) {
-      return this;
+      return pipelines(() -> List.of(definition));
     }
 
     /** Adds pipelines that are declared afresh for each run. */
     public Builder pipelines(Supplier<List<PipelineDefinition>> declare) {
-      return this;
+      return set(to -> to.declarations.add(declare));
     }
 
     /** Where relative paths start; the working folder by default. */
     public Builder baseFolder(Path folder) {
-      return this;
+      return set(to -> to.baseFolder = folder.toAbsolutePath());
     }
 
     /** A path or a Hadoop URL; {@code warehouse} by default. */
     public Builder warehouse(String location) {
-      return this;
+      return set(to -> to.warehouse = location);
     }
 
-    /**
-     * Holds datasets in memory instead of a warehouse, so that any engine can run, and {@link
-     * Datasets#store} needs none.
-     */
+    /** Holds datasets in memory instead of a warehouse, so that any engine can run them. */
     public Builder inMemory() {
-      return this;
+      return set(to -> to.inMemory = true);
     }
 
     public Builder branch(String name) {
-      return this;
+      return set(to -> to.branch = name);
     }
 
     public Builder source(String alias, String path) {
-      return this;
+      return source(alias, SourceSpec.of(path));
     }
 
     public Builder source(String alias, SourceSpec spec) {
-      return this;
+      return set(to -> to.sources.put(alias, spec));
     }
 
     /**
@@ -129,25 +228,27 @@ public final class Millrace implements AutoCloseable {
      * not selected.
      */
     public Builder standIn(String alias, String path) {
-      return this;
+      return set(to -> to.standIns.put(alias, path));
     }
 
     public Builder param(String name, String value) {
-      return this;
+      return set(to -> to.params.put(name, value));
     }
 
     /** The engine of transforms that are not pinned. */
     public Builder engine(String name) {
-      return this;
+      return set(to -> to.engine = name);
     }
 
     public Builder engineSetting(String engine, String key, String value) {
-      return this;
+      return set(
+          to ->
+              to.engineSettings.computeIfAbsent(engine, unused -> new HashMap<>()).put(key, value));
     }
 
     /** A Hadoop setting for sources and the warehouse. */
     public Builder fileSystemSetting(String key, String value) {
-      return this;
+      return set(to -> to.fileSystemSettings.put(key, value));
     }
 
     /**
@@ -155,7 +256,7 @@ public final class Millrace implements AutoCloseable {
      * context.resource}.
      */
     public Builder resource(Object resource) {
-      return this;
+      return set(to -> to.resources.add(resource));
     }
 
     /**
@@ -163,25 +264,44 @@ public final class Millrace implements AutoCloseable {
      * it.
      */
     public Builder classPath(ClassLoader loader, List<Path> entries) {
-      return this;
+      return set(
+          to -> {
+            to.classLoader = loader;
+            to.classPath = List.copyOf(entries);
+          });
     }
 
     /** Where secrets come from; the process's environment by default. */
     public Builder environment(Map<String, String> variables) {
-      return this;
+      return set(to -> to.environment = variables);
     }
 
     /** How long to wait for another writer; ten minutes by default. */
     public Builder lockPatience(Duration patience) {
-      return this;
+      return set(to -> to.lockPatience = patience);
     }
 
     public Builder listener(RunListener listener) {
-      return this;
+      return set(to -> to.listeners.add(listener));
     }
 
     public Millrace build() {
-      return new Millrace();
+      Settings complete = open();
+      settings = null;
+      return new Millrace(complete);
+    }
+
+    private Builder set(Consumer<Settings> change) {
+      change.accept(open());
+      return this;
+    }
+
+    private Settings open() {
+      if (settings == null) {
+        throw new IllegalStateException(
+            "This builder has already built. Start another with Millrace.builder().");
+      }
+      return settings;
     }
   }
 }

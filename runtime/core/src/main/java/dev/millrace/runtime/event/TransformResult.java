@@ -25,4 +25,22 @@ public record TransformResult(
     List<OutputResult> outputs,
     List<CheckResult> checks,
     List<String> warnings,
-    @Nullable Failure failure) {}
+    @Nullable Failure failure) {
+  /** This result, turned into a failure that came to light afterwards. */
+  public TransformResult failedWith(Failure late) {
+    return new TransformResult(
+        pipeline,
+        name,
+        engine,
+        Status.FAILED,
+        incremental,
+        reason,
+        started,
+        duration,
+        tries,
+        outputs,
+        checks,
+        warnings,
+        late);
+  }
+}

@@ -85,7 +85,7 @@ final class Writers {
     for (OutputSpec output : node.definition().outputs()) {
       if (output.store() != null) {
         written.add(output.store().dataset());
-        output.store().deletions().ifPresent(written::add);
+        output.store().changeLog().ifPresent(written::add);
       }
     }
     node.definition().checks().stream()

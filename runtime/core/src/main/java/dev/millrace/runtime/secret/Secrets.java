@@ -14,6 +14,7 @@ import java.util.regex.Pattern;
  * everything shown or stored.
  */
 public final class Secrets {
+  private static final int SHORTEST_TELLING_VALUE = 8;
   private static final Pattern REFERENCE = Pattern.compile("\\$\\{env:([^}]+)}");
 
   private final Map<String, String> environment;
@@ -46,6 +47,15 @@ public final class Secrets {
     Map<String, String> expanded = new LinkedHashMap<>();
     settings.forEach((key, value) -> expanded.put(key, expand(value)));
     return expanded;
+  }
+
+  /**
+   * Whether the text holds a value that was handed out. Short values, which occur by chance, do not
+   * count.
+   */
+  public boolean occurIn(String text) {
+    return revealed.stream()
+        .anyMatch(value -> value.length() >= SHORTEST_TELLING_VALUE && text.contains(value));
   }
 
   /** The text with every value that was handed out replaced by {@code ***}. */

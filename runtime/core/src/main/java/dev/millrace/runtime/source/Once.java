@@ -4,7 +4,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Computes a value when it is first asked for, and keeps it. */
-final class Once<T> implements Supplier<T> {
+public final class Once<T> implements Supplier<T> {
   private final Supplier<T> compute;
   private @Nullable T value;
 
@@ -12,7 +12,7 @@ final class Once<T> implements Supplier<T> {
     this.compute = compute;
   }
 
-  static <T> Supplier<T> of(Supplier<T> compute) {
+  public static <T> Supplier<T> of(Supplier<T> compute) {
     return new Once<>(compute);
   }
 

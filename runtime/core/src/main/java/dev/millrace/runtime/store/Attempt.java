@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param finishedVersion the version that readers get until this build finishes, or -1 for none
  * @param baseVersion the version before the attempt's first commit, or -1 for none
  * @param baseIntact whether that version had exactly the rows that builds had put there
+ * @param baseHasBatches whether that version holds batches of an earlier attempt, which could not
+ *     be made again
  * @param earlierRecord the record of the attempt's commit before this one
  * @param added the paths of the files that this commit added
  * @param removedFiles whether any commit of the attempt took files away
@@ -22,6 +24,7 @@ public record Attempt(
     long finishedVersion,
     long baseVersion,
     boolean baseIntact,
+    boolean baseHasBatches,
     @Nullable String earlierRecord,
     List<String> added,
     boolean removedFiles,

@@ -22,7 +22,7 @@ public record DatasetState(
     @Nullable BuildRecord finished,
     @Nullable BuildRecord unfinished,
     boolean inherited) {
-  static DatasetState absent(DatasetName name) {
+  public static DatasetState absent(DatasetName name) {
     return new DatasetState(name, null, null, null, false);
   }
 

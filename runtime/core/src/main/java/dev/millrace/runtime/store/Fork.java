@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
+import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableVersion;
-import java.net.URI;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -57,10 +57,7 @@ public record Fork(TableVersion main, Location folder, long version) {
 
   /** A file of main's table, with a path that is valid in the branch's. */
   public DataFile inBranch(DataFile file) {
-    String path =
-        URI.create(file.path()).isAbsolute()
-            ? file.path()
-            : folder.uri().toString().replaceFirst("/?$", "/") + file.path();
+    String path = DeltaTables.locate(folder, file).uri().toString();
     return new DataFile(
         path,
         file.size(),

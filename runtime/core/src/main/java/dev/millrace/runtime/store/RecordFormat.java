@@ -122,6 +122,7 @@ final class RecordFormat {
     json.put("finishedVersion", attempt.finishedVersion());
     json.put("baseVersion", attempt.baseVersion());
     json.put("baseIntact", attempt.baseIntact());
+    json.put("baseHasBatches", attempt.baseHasBatches());
     json.put("earlierRecord", attempt.earlierRecord());
     json.put("added", attempt.added());
     json.put("removedFiles", attempt.removedFiles());
@@ -139,6 +140,7 @@ final class RecordFormat {
         json.number("finishedVersion"),
         json.number("baseVersion"),
         json.flag("baseIntact"),
+        json.flag("baseHasBatches"),
         json.textOrNull("earlierRecord"),
         json.texts("added"),
         json.flag("removedFiles"),

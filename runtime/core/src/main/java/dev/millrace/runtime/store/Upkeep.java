@@ -2,8 +2,8 @@ package dev.millrace.runtime.store;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Engine;
+import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
@@ -38,7 +38,9 @@ public record Upkeep(DeltaStore store, Branches branches) {
     Set<URI> keep = new HashSet<>();
     dataset
         .readable()
-        .ifPresent(finished -> finished.files().forEach(file -> keep.add(locate(folder, file))));
+        .ifPresent(
+            finished ->
+                finished.files().forEach(file -> keep.add(DeltaTables.locate(folder, file).uri())));
     for (String branch : branches.names()) {
       DeltaStore other = branches.store(branch);
       if (!other.root().equals(store.root())) {
@@ -57,17 +59,12 @@ public record Upkeep(DeltaStore store, Branches branches) {
             table.history().stream().flatMap(commit -> commit.added().stream()))
         .forEach(
             file -> {
-              keep.add(locate(folder, file));
+              keep.add(DeltaTables.locate(folder, file).uri());
               Matcher vector = ABSOLUTE_VECTOR.matcher(Objects.toString(file.deletionVector(), ""));
               if (vector.find()) {
                 keep.add(URI.create(vector.group(1)));
               }
             });
-  }
-
-  private static URI locate(Location folder, DataFile file) {
-    URI path = URI.create(file.path());
-    return path.isAbsolute() ? path : folder.resolve(path.getPath()).uri();
   }
 
   /** Deletes the records of versions that the log no longer reaches. */

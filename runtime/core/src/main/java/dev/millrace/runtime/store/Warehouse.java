@@ -56,6 +56,19 @@ public final class Warehouse {
         .toList();
   }
 
+  /** The latest version, whether or not its build finished. */
+  public Optional<TableVersion> latest(DatasetName dataset) {
+    return store.latest(dataset).or(() -> under == null ? Optional.empty() : under.latest(dataset));
+  }
+
+  /** A table keeps answering to its id on a branch that has its own copy. */
+  public Optional<DatasetName> findById(String id) {
+    return store.list().stream()
+        .filter(dataset -> store.latest(dataset).filter(table -> table.id().equals(id)).isPresent())
+        .findFirst()
+        .or(() -> under == null ? Optional.empty() : under.findById(id));
+  }
+
   public DatasetState state(DatasetName dataset) {
     TableVersion table = store.latest(dataset).orElse(null);
     if (table != null) {

@@ -1,0 +1,59 @@
+package dev.millrace.runtime;
+
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.runtime.event.RunListener;
+import dev.millrace.runtime.source.SourceSpec;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Millrace} was built with. Only its builder changes it. */
+final class Settings {
+  final List<Class<?>> classes = new ArrayList<>();
+  final List<Supplier<List<PipelineDefinition>>> declarations = new ArrayList<>();
+  final Map<String, SourceSpec> sources = new LinkedHashMap<>();
+  final Map<String, String> standIns = new LinkedHashMap<>();
+  final Map<String, String> params = new LinkedHashMap<>();
+  final Map<String, Map<String, String>> engineSettings = new HashMap<>();
+  final Map<String, String> fileSystemSettings = new HashMap<>();
+  final List<Object> resources = new ArrayList<>();
+  final List<RunListener> listeners = new ArrayList<>();
+  Path baseFolder = Path.of("").toAbsolutePath();
+  String warehouse = "warehouse";
+  boolean inMemory;
+  @Nullable String branch;
+  @Nullable String engine;
+  ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
+  List<Path> classPath = List.of();
+  Map<String, String> environment = System.getenv();
+  Duration lockPatience = Duration.ofMinutes(10);
+
+  /** The pipelines, with new objects of the annotated classes. */
+  List<PipelineDefinition> declare() {
+    List<PipelineDefinition> pipelines =
+        new ArrayList<>(
+            classes.isEmpty()
+                ? List.of()
+                : PipelineDefinition.declaredBy(classes.toArray(Class<?>[]::new)));
+    declarations.forEach(declare -> pipelines.addAll(declare.get()));
+    return pipelines;
+  }
+
+  /** The sources, with stand-ins in place of their paths. */
+  Map<String, SourceSpec> effectiveSources() {
+    Map<String, SourceSpec> effective = new LinkedHashMap<>(sources);
+    standIns.forEach(
+        (alias, path) ->
+            effective.merge(
+                alias,
+                SourceSpec.of(path),
+                (configured, unused) -> new SourceSpec(path, configured.options())));
+    return effective;
+  }
+}

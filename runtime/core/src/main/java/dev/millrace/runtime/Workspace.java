@@ -1,0 +1,115 @@
+package dev.millrace.runtime;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.spi.Capabilities;
+import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.EngineProvider;
+import dev.millrace.api.spi.EngineRequest;
+import dev.millrace.runtime.engine.EngineCatalog;
+import dev.millrace.runtime.event.RunEvent;
+import dev.millrace.runtime.run.Engines;
+import dev.millrace.runtime.run.Events;
+import dev.millrace.runtime.secret.Secrets;
+import dev.millrace.runtime.source.Sources;
+import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.storage.WriterLock;
+import dev.millrace.runtime.store.Branches;
+import dev.millrace.runtime.store.DeltaStore;
+import dev.millrace.runtime.store.MemoryStore;
+import dev.millrace.runtime.store.Warehouse;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Function;
+
+/** The engines, sources and warehouse behind a {@link Millrace}. */
+final class Workspace implements AutoCloseable {
+  final Settings settings;
+  final Secrets secrets;
+  final EngineCatalog catalog;
+  final Engines engines;
+  final Sources sources;
+  final Events events;
+  final Branches branches;
+  final DeltaStore files;
+  final Warehouse warehouse;
+
+  Workspace(Settings settings) {
+    this.settings = settings;
+    this.secrets = new Secrets(settings.environment);
+    this.catalog = EngineCatalog.discover(settings.classLoader);
+    Map<String, String> fileSystem = new HashMap<>();
+    catalog
+        .providers()
+        .forEach(
+            provider ->
+                fileSystem.putAll(
+                    secrets.expand(provider.fileSystemSettings(settingsOf(provider)))));
+    fileSystem.putAll(secrets.expand(settings.fileSystemSettings));
+    this.engines =
+        new Engines(
+            provider ->
+                new EngineRequest(
+                    secrets.expand(settingsOf(provider)),
+                    fileSystem,
+                    settings.resources,
+                    settings.classLoader,
+                    settings.classPath));
+    this.sources = new Sources(settings.baseFolder, fileSystem, secrets, settings.classLoader);
+    this.events = new Events(settings.listeners);
+    DeltaStore main =
+        new DeltaStore(
+            Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem));
+    this.branches = new Branches(main);
+    this.files = settings.branch == null ? main : branches.store(settings.branch);
+    this.warehouse =
+        settings.inMemory
+            ? Warehouse.of(new MemoryStore())
+            : settings.branch == null ? Warehouse.of(main) : Warehouse.of(main).branchedInto(files);
+  }
+
+  private Map<String, String> settingsOf(EngineProvider provider) {
+    return settings.engineSettings.getOrDefault(provider.name(), Map.of());
+  }
+
+  /** Does work as the only writer. It is given a check that it still is. */
+  <T> T exclusively(Function<Runnable, T> work) {
+    if (settings.inMemory) {
+      synchronized (warehouse) {
+        return work.apply(() -> {});
+      }
+    }
+    WriterLock lock = lock(files.root());
+    try {
+      return work.apply(lock::check);
+    } finally {
+      boolean interrupted = Thread.interrupted();
+      lock.close();
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  WriterLock lock(Location root) {
+    return WriterLock.acquire(
+        root, settings.lockPatience, notice -> events.emit(new RunEvent.Notice(notice)));
+  }
+
+  /** An engine that writes Delta tables: the project's, if that one does. */
+  Engine<?> materializingEngine() {
+    return engines.get(
+        catalog.providers().stream()
+            .filter(provider -> provider.capabilities().has(Capabilities.Feature.MATERIALIZE))
+            .min(Comparator.comparing(provider -> !provider.name().equals(settings.engine)))
+            .orElseThrow(
+                () ->
+                    new MillraceException(
+                        "No engine here writes Delta tables. Put millrace-engine-spark on the class path.")));
+  }
+
+  @Override
+  public void close() {
+    engines.close();
+  }
+}

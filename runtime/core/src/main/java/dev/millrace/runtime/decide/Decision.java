@@ -1,0 +1,53 @@
+package dev.millrace.runtime.decide;
+
+import dev.millrace.api.DatasetName;
+import java.util.List;
+import java.util.Set;
+
+/** What a run does with a transform. {@code plan} prints it, and the runner acts on it. */
+public sealed interface Decision {
+  String reason();
+
+  default List<String> warnings() {
+    return List.of();
+  }
+
+  /** There is nothing to do. */
+  record Current(String reason, List<String> warnings) implements Decision {}
+
+  /** Going on would lose or double rows. The reason ends with the way out. */
+  record Stop(String reason) implements Decision {}
+
+  /**
+   * The transform runs.
+   *
+   * @param satisfied datasets that already hold what this run would append, and get no rows
+   * @param keepsBatches whether the batches of an unfinished attempt stay, because they could not
+   *     be made again
+   */
+  record Run(
+      Scope scope,
+      String reason,
+      Set<DatasetName> satisfied,
+      boolean keepsBatches,
+      List<String> warnings)
+      implements Decision {
+    public static Run of(Scope scope, String reason) {
+      return new Run(scope, reason, Set.of(), false, List.of());
+    }
+
+    public boolean isIncremental() {
+      return scope == Scope.INCREMENTAL;
+    }
+  }
+
+  /** Which rows a run reads, and what becomes of the outputs' earlier rows. */
+  enum Scope {
+    /** Reads what the inputs gained. */
+    INCREMENTAL,
+    /** Reads everything, and writes each output in its own mode. */
+    SNAPSHOT,
+    /** Reads everything, and starts the outputs from nothing. */
+    REBUILD
+  }
+}

@@ -1,0 +1,90 @@
+package dev.millrace.runtime.run;
+
+import dev.millrace.api.IncrementalSpec;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.PinnedInput;
+import dev.millrace.runtime.decide.Situation;
+import dev.millrace.runtime.store.Build;
+import dev.millrace.runtime.store.InputPosition;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+
+/**
+ * Makes the {@link Build} that a try's commits record. Inputs are marked when it is made, before
+ * any is read.
+ */
+final class Builds {
+  private final Situation situation;
+  private final Decision.Run decision;
+  private final String id = UUID.randomUUID().toString();
+  private final Map<String, InputPosition> positions = new LinkedHashMap<>();
+  private final Map<String, PinnedInput.Progress> resumed = new HashMap<>();
+
+  Builds(Situation situation, Decision.Run decision) {
+    this.situation = situation;
+    this.decision = decision;
+    Build last = situation.lastBuild().orElse(null);
+    for (Situation.Input input : situation.inputs()) {
+      if (last != null && decision.isIncremental() && input.drives()) {
+        PinnedInput.Progress progress = situation.since(last, input);
+        resumed.put(input.alias(), progress);
+        positions.put(input.alias(), progress.position());
+      } else {
+        positions.put(
+            input.alias(),
+            input.pinned().position(last == null ? null : last.inputs().get(input.alias())));
+      }
+    }
+  }
+
+  /** By alias, the inputs that are read from where the last build left off. */
+  Map<String, PinnedInput.Progress> resumed() {
+    return resumed;
+  }
+
+  /** Whether this run reads rows of the input that the last build has read too. */
+  boolean rereads(String alias) {
+    return !resumed.containsKey(alias)
+        && situation
+            .lastBuild()
+            .filter(
+                last ->
+                    situation.inputs().stream()
+                        .anyMatch(
+                            input ->
+                                input.alias().equals(alias) && !situation.hasNews(last, input)))
+            .isPresent();
+  }
+
+  /** {@code modes} are those in which the outputs are written. */
+  Build build(Collection<WriteMode> modes, Map<String, String> state, List<String> unborn) {
+    TransformDefinition transform = situation.transform();
+    boolean appended = modes.contains(WriteMode.APPEND);
+    boolean accumulates = appended || modes.stream().anyMatch(WriteMode::isKeyed);
+    Optional<IncrementalSpec> spec =
+        transform
+            .incremental()
+            .or(() -> accumulates ? Optional.of(IncrementalSpec.DEFAULT) : Optional.empty());
+    boolean keepsRows =
+        decision.isIncremental() || (accumulates && decision.scope() == Decision.Scope.SNAPSHOT);
+    String rowsKey =
+        situation.lastBuild().filter(last -> keepsRows).map(Build::rowsKey).orElse(situation.key());
+    return new Build(
+        id,
+        transform.name(),
+        situation.key(),
+        rowsKey,
+        spec.map(IncrementalSpec::semanticVersion).orElse(null),
+        appended,
+        positions,
+        state,
+        unborn);
+  }
+}

@@ -1,0 +1,30 @@
+package dev.millrace.runtime.run;
+
+import dev.millrace.runtime.event.RunEvent;
+import dev.millrace.runtime.event.RunListener;
+import java.util.List;
+import org.slf4j.LoggerFactory;
+
+/** Tells listeners what happens, one event at a time. */
+public final class Events {
+  private final List<RunListener> listeners;
+
+  public Events(List<RunListener> listeners) {
+    this.listeners = List.copyOf(listeners);
+  }
+
+  public synchronized void emit(RunEvent event) {
+    // A pending interrupt would close any file that a listener writes to.
+    boolean interrupted = Thread.interrupted();
+    for (RunListener listener : listeners) {
+      try {
+        listener.on(event);
+      } catch (RuntimeException e) {
+        LoggerFactory.getLogger(Events.class).warn("A listener failed", e);
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,95 @@
+package dev.millrace.runtime.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.runtime.decide.PinnedInput;
+import dev.millrace.runtime.source.OpenSource;
+import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.runtime.source.Sources;
+import dev.millrace.runtime.store.DatasetState;
+import dev.millrace.runtime.store.Warehouse;
+import java.util.Collection;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * Sources and datasets as one request has pinned them, so that all of its transforms see the same
+ * rows.
+ */
+public final class Pins {
+  private record Opened(OpenSource source, PinnedInput pinned, int epoch) {}
+
+  private final Sources sources;
+  private final Warehouse warehouse;
+  private final Map<String, Opened> openSources = new ConcurrentHashMap<>();
+  private final Map<DatasetName, DatasetState> datasets = new ConcurrentHashMap<>();
+  private final AtomicInteger epoch = new AtomicInteger();
+
+  public Pins(Sources sources, Warehouse warehouse) {
+    this.sources = sources;
+    this.warehouse = warehouse;
+  }
+
+  public Warehouse warehouse() {
+    return warehouse;
+  }
+
+  /** The same sources over another view of the datasets. */
+  public Pins over(Warehouse view) {
+    Pins pins = new Pins(sources, view);
+    pins.openSources.putAll(openSources);
+    pins.epoch.set(epoch.get());
+    return pins;
+  }
+
+  public PinnedInput source(String alias, SourceSpec spec) {
+    int now = epoch.get();
+    return requireNonNull(
+            openSources.compute(
+                alias,
+                (unused, earlier) -> {
+                  if (earlier != null && earlier.epoch() == now) {
+                    return earlier;
+                  }
+                  OpenSource source = sources.open(alias, spec);
+                  // The same files need not be examined and hashed again.
+                  boolean same =
+                      earlier != null
+                          && earlier.source() instanceof OpenSource.FileSet before
+                          && source instanceof OpenSource.FileSet after
+                          && before.files().equals(after.files());
+                  return new Opened(
+                      source,
+                      same ? requireNonNull(earlier).pinned() : PinnedInput.of(alias, source),
+                      now);
+                }))
+        .pinned();
+  }
+
+  public DatasetState state(DatasetName dataset) {
+    return datasets.computeIfAbsent(dataset, warehouse::state);
+  }
+
+  /** A dataset at its last finished build. */
+  public Optional<PinnedInput> dataset(DatasetName dataset) {
+    return state(dataset)
+        .readable()
+        .map(version -> PinnedInput.of(dataset, version, () -> warehouse.forkOf(dataset, version)));
+  }
+
+  /**
+   * Makes later readers look at the sources again, as after a transform that may have fetched
+   * files.
+   */
+  public void releaseSources() {
+    epoch.incrementAndGet();
+  }
+
+  /** Makes later readers look at these datasets again, as after a commit. */
+  void release(Collection<DatasetName> written) {
+    written.forEach(datasets::remove);
+  }
+}

@@ -1,0 +1,2 @@
+/** Runs a plan: order, tries, what a transform is given, and hooks. */
+package dev.millrace.runtime.run;
