@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spi.EngineProvider;
+import dev.millrace.runtime.code.BuildKeys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

@@ -1,0 +1,132 @@
+package dev.millrace.runtime.code;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.InputSpec;
+import dev.millrace.api.KeySpec;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.runtime.plan.Binding;
+import dev.millrace.runtime.plan.Step;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the build keys of one graph's steps, each once and only when asked. */
+public final class BuildKeys {
+  /**
+   * What a step's outputs were built by.
+   *
+   * @param alwaysRuns why an equal hash does not show that the step's own work is current
+   */
+  public record Key(String hash, @Nullable String alwaysRuns) {}
+
+  private final List<PipelineDefinition> pipelines;
+  private final Map<Step, Key> keys = new HashMap<>();
+  private @Nullable CodeBase codeBase;
+
+  public BuildKeys(List<PipelineDefinition> pipelines) {
+    this.pipelines = pipelines;
+  }
+
+  public synchronized Key of(Step step) {
+    Deque<Step> open = new ArrayDeque<>(List.of(step));
+    while (!open.isEmpty()) {
+      Step next = open.element();
+      int waiting = open.size();
+      for (Binding binding : next.inputs().values()) {
+        if (binding instanceof Binding.FromResult from && !keys.containsKey(from.step())) {
+          open.push(from.step());
+        }
+      }
+      if (open.size() == waiting && !keys.containsKey(open.pop())) {
+        keys.put(next, compute(next));
+      }
+    }
+    return requireNonNull(keys.get(step));
+  }
+
+  private Key compute(Step step) {
+    TransformDefinition transform = step.definition();
+    Findings findings = new Findings();
+    for (InputSpec input : transform.inputs()) {
+      findings.add(
+          "input",
+          input.name(),
+          input.delivery().name(),
+          Boolean.toString(input.snapshot()),
+          describe(step.inputs().get(input.name())));
+    }
+    for (OutputSpec output : transform.outputs()) {
+      findings.add(
+          "output",
+          output.name(),
+          output.delivery().name(),
+          output.store() == null ? "" : describe(output.store()));
+    }
+    step.params()
+        .forEach(
+            (name, value) ->
+                findings.add(
+                    "param",
+                    name,
+                    value instanceof Enum<?> constant ? constant.name() : value.toString()));
+    transform.depends().forEach(name -> findings.add("depends", name));
+    transform.incremental().ifPresent(spec -> findings.add("incremental"));
+    try {
+      new Footprint(codeBase(), transform, findings).collect(step.params().values());
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | StackOverflowError e) {
+      findings.doubt("its code cannot be examined (" + e + ")");
+    }
+    Key key = findings.toKey();
+    return transform.always() ? new Key(key.hash(), "it is marked always") : key;
+  }
+
+  /** A source's path is left out: the build record knows its files, wherever the project lies. */
+  private String describe(@Nullable Binding binding) {
+    if (binding instanceof Binding.FromSource from) {
+      return "source " + from.spec().options();
+    }
+    if (binding instanceof Binding.FromResult from) {
+      return "result " + from.output() + " " + requireNonNull(keys.get(from.step())).hash();
+    }
+    return binding instanceof Binding.FromDataset from ? "dataset " + from.dataset() : "";
+  }
+
+  private static String describe(StoreSpec store) {
+    KeySpec keys = store.keys();
+    return Arrays.asList(
+            store.dataset(),
+            store.mode(),
+            store.partitionBy(),
+            store.wholePartitions(),
+            keys.columns(),
+            keys.orderBy(),
+            keys.deleteWhen(),
+            keys.validFrom(),
+            keys.validTo())
+        .toString();
+  }
+
+  private CodeBase codeBase() {
+    if (codeBase == null) {
+      Set<Class<?>> homes = new HashSet<>();
+      pipelines.forEach(
+          pipeline ->
+              pipeline.transforms().forEach(transform -> homes.add(Footprint.homeOf(transform))));
+      codeBase = new CodeBase(homes);
+    }
+    return codeBase;
+  }
+}

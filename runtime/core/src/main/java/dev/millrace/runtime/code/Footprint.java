@@ -1,0 +1,164 @@
+package dev.millrace.runtime.code;
+
+import dev.millrace.api.Compute;
+import dev.millrace.api.DeclaringMethod;
+import dev.millrace.api.TransformDefinition;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Everything that one transform's work rests on: the code that it can reach, and the fields that
+ * this code reads, by their initializers and by their values. Each leads to more of the other.
+ */
+final class Footprint {
+  private final TransformDefinition transform;
+  private final Findings findings;
+  private final Reach reach;
+  private final Values given;
+  private final Values initialized;
+  private final Class<?> home;
+
+  /** The pipeline's own objects, which hold the state of unrelated transforms too. */
+  private final List<Object> shared = new ArrayList<>();
+
+  private final Set<List<Object>> hashed = new HashSet<>();
+  private int fieldsInitialized;
+
+  Footprint(CodeBase codeBase, TransformDefinition transform, Findings findings) {
+    this.transform = transform;
+    this.findings = findings;
+    home = homeOf(transform);
+    reach = new Reach(codeBase, findings, transform);
+    given = new Values(codeBase, reach, findings, Values.Making.UNKNOWN, this::isShared);
+    initialized = new Values(codeBase, reach, findings, Values.Making.KNOWN, this::isShared);
+  }
+
+  /** The class in which the transform is written. */
+  static Class<?> homeOf(TransformDefinition transform) {
+    Class<?> type =
+        transform.method().map(DeclaringMethod::target).orElse(transform.compute()).getClass();
+    return LambdaCode.isLambda(type) ? LambdaCode.host(type) : type;
+  }
+
+  void collect(Collection<Object> params) throws ReflectiveOperationException {
+    Object root = transform.method().map(DeclaringMethod::target).orElse(transform.compute());
+    if (transform.method().isPresent()) {
+      Method method = transform.method().orElseThrow().method();
+      Member member =
+          new Member(
+              Type.getInternalName(method.getDeclaringClass()),
+              method.getName(),
+              Type.getMethodDescriptor(method));
+      reach.call(method.getDeclaringClass(), member);
+    } else if (LambdaCode.isLambda(root.getClass())) {
+      // Its code comes first, so that what it changes is known when its captured values are hashed.
+      reach.callFrom(home, LambdaCode.target(root).orElseThrow());
+    }
+    for (Object param : params) {
+      if (param instanceof Enum<?> constant) {
+        reach.constant(constant);
+      }
+    }
+    followCode();
+    findings.add("root", given.hash(root));
+    if (!transform.checks().isEmpty()) {
+      findings.add("checks", given.hash(transform.checks()));
+    }
+    int before;
+    do {
+      before = hashed.size();
+      followCode();
+      for (Reach.UserField field : List.copyOf(reach.fieldsRead)) {
+        hashValues(field);
+      }
+    } while (reach.follow() || hashed.size() > before);
+  }
+
+  private void followCode() {
+    do {
+      while (fieldsInitialized < reach.fieldsRead.size()) {
+        addInitializer(reach.fieldsRead.get(fieldsInitialized++));
+      }
+    } while (reach.follow());
+  }
+
+  private void addInitializer(Reach.UserField field) {
+    if (has(field, Opcodes.ACC_STATIC)) {
+      field.owner().initializing("<clinit>()V", field.name()).forEach(reach::add);
+    } else if (isMadeByMillrace() && field.owner().type.isAssignableFrom(home)) {
+      reach.lineOf(home).get(0).initializing("<init>()V", field.name()).forEach(reach::add);
+    }
+  }
+
+  private void hashValues(Reach.UserField field) throws ReflectiveOperationException {
+    if (has(field, Opcodes.ACC_STATIC)) {
+      if (hashed.add(List.of(field))
+          && mayBeSetElsewhere(field)
+          && !reach.changed.contains(field)) {
+        hashValue(field, null, initialized, "static");
+      }
+      return;
+    }
+    for (int index = 0; index < shared.size(); index++) {
+      Object holder = shared.get(index);
+      if (field.owner().type.isInstance(holder) && hashed.add(List.of(field, index))) {
+        if (!isMadeByMillrace()) {
+          hashValue(field, holder, given, Integer.toString(index));
+        } else if (!reach.changed.contains(field)) {
+          hashValue(field, holder, initialized, Integer.toString(index));
+        }
+      }
+    }
+  }
+
+  private void hashValue(
+      Reach.UserField field, @Nullable Object holder, Values values, String place)
+      throws ReflectiveOperationException {
+    Field reflected = field.owner().type.getDeclaredField(field.name());
+    reflected.setAccessible(true);
+    findings.add(
+        "field",
+        place,
+        Member.unnumbered(field.owner().type.getName()),
+        field.name(),
+        values.hash(reflected.get(holder)));
+  }
+
+  /** Reading a static field initializes its class, so that is left out where it tells nothing. */
+  private static boolean mayBeSetElsewhere(Reach.UserField field) {
+    Type type = Type.getType(field.descriptor());
+    if (has(field, Opcodes.ACC_SYNTHETIC | Opcodes.ACC_ENUM)) {
+      return false;
+    }
+    return !has(field, Opcodes.ACC_FINAL)
+        || (type.getSort() == Type.OBJECT
+            && (type.getInternalName().startsWith("java/util/")
+                || field.owner().resolve(type.getInternalName()) != null));
+  }
+
+  private static boolean has(Reach.UserField field, int flags) {
+    return (field.owner().fields.getOrDefault(field.name(), 0) & flags) != 0;
+  }
+
+  private boolean isMadeByMillrace() {
+    return transform.method().filter(declared -> !declared.readyMade()).isPresent();
+  }
+
+  private boolean isShared(Object value) {
+    if (!home.isInstance(value) || (transform.method().isEmpty() && value instanceof Compute)) {
+      return false;
+    }
+    if (shared.stream().noneMatch(known -> known == value)) {
+      shared.add(value);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,267 @@
+package dev.millrace.runtime.code;
+
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.TransformDefinition;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+
+/**
+ * Follows calls from a transform through the user's code. An overriding method counts once its
+ * class has an object and its signature is called, or when code outside could call it.
+ */
+final class Reach {
+  /** A field of one of the user's classes. */
+  record UserField(UserClass owner, String name, String descriptor) {}
+
+  /** In the order in which they were met. */
+  final List<UserField> fieldsRead = new ArrayList<>();
+
+  /** The fields that are set, and the classes whose objects are changed, outside initializers. */
+  final Set<Object> changed = new HashSet<>();
+
+  private static final Pattern MUTATOR =
+      Pattern.compile(
+          "(add|put|compute|merge|remove|clear|offer|push|poll|append|increment|decrement|getAnd|compareAnd|accumulate|update|set).*");
+
+  private final CodeBase codeBase;
+  private final Findings findings;
+  private final Lookups lookups;
+  private final TransformDefinition transform;
+  private final Set<Object> seen = new HashSet<>();
+  private final Set<UserClass> instantiated = new LinkedHashSet<>();
+  private final Set<String> calledSignatures = new HashSet<>();
+  private final Deque<Body> open = new ArrayDeque<>();
+
+  Reach(CodeBase codeBase, Findings findings, TransformDefinition transform) {
+    this.codeBase = codeBase;
+    this.findings = findings;
+    this.transform = transform;
+    lookups = new Lookups(codeBase, findings);
+  }
+
+  void add(@Nullable Body body) {
+    if (body != null && seen.add(body)) {
+      open.add(body);
+    }
+  }
+
+  /** Examines all code that is waiting, and says whether there was any. */
+  boolean follow() {
+    boolean any = !open.isEmpty();
+    while (!open.isEmpty()) {
+      Body body = open.remove();
+      findings.add("code", body.hash());
+      for (int index = 0; index < body.code.size(); index++) {
+        examine(body, index);
+      }
+    }
+    return any;
+  }
+
+  /** Takes in a call of the method on any object of the class. */
+  void call(Class<?> owner, Member method) {
+    lineOf(owner).stream()
+        .map(type -> type.methods.get(method.signature()))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .ifPresent(this::add);
+    if (!method.name().equals("<init>") && calledSignatures.add(method.signature())) {
+      instantiated.forEach(type -> addIfVirtual(type.methods.get(method.signature())));
+    }
+  }
+
+  /** As {@link #call}, for a method as the code of {@code user} names it. */
+  void callFrom(Class<?> user, Member method) {
+    Class<?> owner = codeBase.load(method.owner(), user);
+    if (owner != null) {
+      if (method.name().equals("<init>")) {
+        instantiate(owner);
+      }
+      call(owner, method);
+      if (codeBase.userClass(owner) == null) {
+        findings.doubt(HiddenInputs.of(method));
+      }
+    }
+  }
+
+  /** Takes in an enum constant that no code names, and with it the statement that makes it. */
+  void constant(Enum<?> constant) {
+    UserClass owner = codeBase.userClass(constant.getDeclaringClass());
+    if (owner != null) {
+      owner.initializing("<clinit>()V", constant.name()).forEach(this::add);
+    }
+  }
+
+  /** Whether the method, or a statement of it, has been reached. */
+  boolean hasPartOf(Body method) {
+    return seen.stream()
+        .anyMatch(each -> each instanceof Body body && body.member.equals(method.member));
+  }
+
+  /** Takes in that an object of the class exists. */
+  void instantiate(Class<?> type) {
+    if (!seen.add(type)) {
+      return;
+    }
+    // A value goes on to other transforms, which may call anything on it.
+    boolean escapes =
+        transform.outputs().stream()
+            .anyMatch(output -> output.delivery() == OutputSpec.Delivery.VALUE);
+    Set<String> callbacks = callbacks(type);
+    for (UserClass level : lineOf(type)) {
+      instantiated.add(level);
+      boolean exposed = !level.declaresTransforms() && (escapes || level.type.isRecord());
+      if (!level.declaresTransforms()) {
+        findings.add("shape", level.shape());
+      }
+      level.methods.forEach(
+          (signature, method) -> {
+            String name = method.member.name();
+            if (calledSignatures.contains(signature)
+                || callbacks.contains(name)
+                || (exposed && (escapes || level.fields.containsKey(name)))) {
+              addIfVirtual(method);
+            }
+          });
+    }
+  }
+
+  private void addIfVirtual(@Nullable Body method) {
+    if (method != null
+        && !method.isStatic()
+        && (method.access & Opcodes.ACC_PRIVATE) == 0
+        && !method.member.name().equals("<init>")) {
+      add(method);
+    }
+  }
+
+  private void examine(Body body, int index) {
+    Instruction instruction = body.code.get(index);
+    if (instruction.operand() instanceof Member member
+        && instruction.opcode() != Opcodes.INVOKEDYNAMIC) {
+      Class<?> owner = codeBase.load(member.owner(), body.owner.type);
+      if (owner == null) {
+        findings.add("missing", member.owner());
+      } else if (instruction.isCall()) {
+        examineCall(body, index, owner, member);
+      } else {
+        examineField(body, instruction, owner, member);
+      }
+    } else if (instruction.operand() instanceof Type type && type.getSort() == Type.OBJECT) {
+      Class<?> named = codeBase.load(type.getInternalName(), body.owner.type);
+      if (named != null && instruction.opcode() == Opcodes.NEW) {
+        instantiate(named);
+      } else if (named != null && instruction.opcode() == Opcodes.LDC) {
+        reflect(named);
+      }
+    } else if (instruction.operand() instanceof String text && !transform.isPortable()) {
+      findings.doubt(HiddenInputs.inExpression(text));
+    }
+  }
+
+  private void examineCall(Body caller, int index, Class<?> owner, Member method) {
+    call(owner, method);
+    if (lineOf(owner).stream().noneMatch(type -> type.methods.containsKey(method.signature()))) {
+      findings.doubt(HiddenInputs.of(method));
+      lookups.examine(caller, index, method);
+      if (!isInitializer(caller)
+          && method.owner().startsWith("java/")
+          && MUTATOR.matcher(method.name()).matches()) {
+        changed.add(owner);
+      }
+    }
+  }
+
+  private void examineField(Body user, Instruction instruction, Class<?> owner, Member member) {
+    for (UserClass level : lineOf(owner)) {
+      if (level.fields.containsKey(member.name())) {
+        UserField field = new UserField(level, member.name(), member.descriptor());
+        if (instruction.writesField() && !isInitializer(user)) {
+          changed.add(field);
+        } else if (instruction.readsField() && seen.add(field)) {
+          fieldsRead.add(field);
+        }
+        return;
+      }
+    }
+  }
+
+  private static boolean isInitializer(Body body) {
+    return body.member.name().startsWith("<");
+  }
+
+  /** A class literal is handed to code that makes objects of it, and reads or fills them. */
+  void reflect(Class<?> type) {
+    for (UserClass level : lineOf(type)) {
+      if (!level.declaresTransforms() && seen.add(level)) {
+        instantiate(type);
+        for (Body method : level.methods.values()) {
+          String name = method.member.name();
+          if (!method.isStatic()
+              && (name.equals("<init>")
+                  || name.startsWith("get")
+                  || name.startsWith("is")
+                  || name.startsWith("set"))) {
+            add(method);
+          }
+        }
+        level.fieldTypes().forEach(this::reflect);
+        add(level.type.isEnum() ? level.methods.get("<clinit>()V") : null);
+      }
+    }
+  }
+
+  /** The user's classes among the type and its supertypes, nearest first. Notes the libraries. */
+  List<UserClass> lineOf(Class<?> type) {
+    List<UserClass> line = new ArrayList<>();
+    for (Class<?> level :
+        CodeBase.isPlatform(type) || type.isArray() ? List.<Class<?>>of() : supertypes(type)) {
+      UserClass user = codeBase.userClass(level);
+      if (user != null) {
+        line.add(user);
+      } else if (codeBase.isLibrary(level)) {
+        findings.add("library", codeBase.library(level));
+      } else if (!CodeBase.isPlatform(level)) {
+        findings.doubt("the class file of " + level.getName() + " cannot be read");
+      }
+    }
+    return line;
+  }
+
+  /** The names of the methods that a library or the platform could call on the object. */
+  private Set<String> callbacks(Class<?> type) {
+    Set<String> names = new HashSet<>();
+    if (codeBase.userClass(type) != null) {
+      for (Class<?> level : supertypes(type)) {
+        if (codeBase.userClass(level) == null) {
+          Arrays.stream(level.getDeclaredMethods()).forEach(method -> names.add(method.getName()));
+        }
+      }
+    }
+    return names;
+  }
+
+  private static List<Class<?>> supertypes(Class<?> type) {
+    List<Class<?>> all = new ArrayList<>();
+    for (Class<?> level = type; level != null; level = level.getSuperclass()) {
+      all.add(level);
+    }
+    for (int index = 0; index < all.size(); index++) {
+      Arrays.stream(all.get(index).getInterfaces())
+          .filter(each -> !all.contains(each))
+          .forEach(all::add);
+    }
+    return all;
+  }
+}

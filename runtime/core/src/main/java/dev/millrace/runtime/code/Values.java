@@ -1,0 +1,208 @@
+package dev.millrace.runtime.code;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.frame.Expr;
+import java.lang.reflect.Array;
+import java.lang.reflect.Field;
+import java.lang.reflect.Modifier;
+import java.time.Clock;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Hashes objects by what they hold, and hands the code that it meets in them to the reach. */
+final class Values {
+  private static final int MOST_OBJECTS = 1_000_000;
+
+  /** Where a value's making can be seen, which decides what to do with one that cannot be read. */
+  enum Making {
+    /** In an initializer that the key covers. */
+    KNOWN,
+    UNKNOWN
+  }
+
+  private final CodeBase codeBase;
+  private final Reach reach;
+  private final Findings findings;
+  private final Making making;
+  private final Predicate<Object> hashedByUse;
+  private final IdentityHashMap<Object, String> known = new IdentityHashMap<>();
+
+  /** The objects that {@code hashedByUse} accepts count only by the fields that code reads. */
+  Values(
+      CodeBase codeBase,
+      Reach reach,
+      Findings findings,
+      Making making,
+      Predicate<Object> hashedByUse) {
+    this.codeBase = codeBase;
+    this.reach = reach;
+    this.findings = findings;
+    this.making = making;
+    this.hashedByUse = hashedByUse;
+  }
+
+  String hash(@Nullable Object value) throws ReflectiveOperationException {
+    if (value == null || value instanceof String) {
+      return value == null ? "null" : "'" + value;
+    }
+    String hash = known.putIfAbsent(value, "itself");
+    if (hash == null) {
+      hash = known.size() > MOST_OBJECTS ? unreadable(value) : Digest.of(parts(value));
+      known.put(value, hash);
+    }
+    return hash;
+  }
+
+  private List<String> parts(Object value) throws ReflectiveOperationException {
+    Class<?> type = value.getClass();
+    if (LambdaCode.isLambda(type) && !CodeBase.isJava(type)) {
+      return lambda(value);
+    }
+    reach.instantiate(type);
+    if (value instanceof Enum<?> constant) {
+      reach.constant(constant);
+      return List.of(constant.getDeclaringClass().getName(), constant.name());
+    }
+    if (value instanceof Class<?> literal) {
+      reach.reflect(literal);
+      return List.of(Member.unnumbered(literal.getName()));
+    }
+    if (value instanceof byte[] bytes) {
+      return List.of(new Digest().add(bytes).finish());
+    }
+    if (type.isArray()) {
+      return each(
+          IntStream.range(0, Array.getLength(value))
+              .mapToObj(index -> Array.get(value, index))
+              .toList());
+    }
+    if (hashedByUse.test(value) || JavaValues.isMachinery(value) || isOwnTally(value)) {
+      return List.of();
+    }
+    List<String> parts = CodeBase.isJava(type) ? new ArrayList<>() : fields(value);
+    if (value instanceof Expr) {
+      parts.add(value.toString());
+      findings.doubt(HiddenInputs.inExpression(value.toString()));
+    }
+    if (CodeBase.isJava(type) || value instanceof Collection || value instanceof Map) {
+      parts.addAll(content(value));
+    }
+    return parts;
+  }
+
+  /** A counter that the transform keeps starts each process alike, whatever it holds by now. */
+  private boolean isOwnTally(Object value) {
+    boolean mayBe =
+        making == Making.KNOWN
+            || value.getClass().getPackageName().equals("java.util.concurrent.atomic");
+    return mayBe
+        && reach.changed.stream()
+            .anyMatch(changed -> changed instanceof Class<?> type && type.isInstance(value));
+  }
+
+  private List<String> content(Object value) throws ReflectiveOperationException {
+    if (value instanceof Map<?, ?> map) {
+      return ordered(
+          each(map.entrySet()), value instanceof LinkedHashMap || value instanceof SortedMap);
+    }
+    if (value instanceof Collection<?> items) {
+      return ordered(
+          each(items),
+          !(value instanceof Set) || value instanceof LinkedHashSet || value instanceof SortedSet);
+    }
+    if (value instanceof Map.Entry<?, ?> entry) {
+      return each(Arrays.asList(entry.getKey(), entry.getValue()));
+    }
+    if (value instanceof Optional<?> optional) {
+      return each(optional.stream().toList());
+    }
+    if (value instanceof AtomicReference<?> reference) {
+      return List.of(hash(reference.get()));
+    }
+    if (value instanceof Clock clock && !clock.toString().startsWith("FixedClock")) {
+      findings.doubt(HiddenInputs.CLOCK);
+    }
+    return JavaValues.describe(value)
+        .map(text -> List.of(value.getClass().getName(), text))
+        .orElseGet(() -> List.of(unreadable(value)));
+  }
+
+  private static List<String> ordered(List<String> hashes, boolean keepsOrder) {
+    return keepsOrder ? hashes : hashes.stream().sorted().toList();
+  }
+
+  private List<String> each(Collection<?> values) throws ReflectiveOperationException {
+    List<String> hashes = new ArrayList<>();
+    for (Object value : values.toArray()) {
+      hashes.add(hash(value));
+    }
+    return hashes;
+  }
+
+  private List<String> fields(Object value) throws ReflectiveOperationException {
+    Class<?> type = value.getClass();
+    UserClass user = codeBase.userClass(type);
+    List<String> parts = new ArrayList<>();
+    if (!LambdaCode.isLambda(type)) {
+      parts.add(
+          user != null && type.isAnonymousClass()
+              ? user.hash()
+              : Member.unnumbered(type.getName()));
+    }
+    for (Class<?> level = type;
+        !CodeBase.isJava(level);
+        level = requireNonNull(level.getSuperclass())) {
+      for (Field field : level.getDeclaredFields()) {
+        if (!Modifier.isStatic(field.getModifiers())) {
+          parts.add(field.trySetAccessible() ? hash(field.get(value)) : unreadable(value));
+        }
+      }
+    }
+    return parts;
+  }
+
+  private List<String> lambda(Object value) throws ReflectiveOperationException {
+    List<String> parts = fields(value);
+    Class<?> host = LambdaCode.host(value.getClass());
+    UserClass user = reach.lineOf(host).isEmpty() ? null : codeBase.userClass(host);
+    Member target = LambdaCode.target(value).orElse(null);
+    if (target != null) {
+      Body body = user != null && target.isLambda() ? user.methods.get(target.signature()) : null;
+      parts.add(body == null ? target.stableName() : body.hash());
+      reach.callFrom(host, target);
+    } else if (user != null) {
+      List<Body> makers = LambdaCode.makers(user, value.getClass());
+      // An initializer's own lambda is already covered, by the statement that made it.
+      if (making == Making.UNKNOWN || makers.stream().noneMatch(reach::hasPartOf)) {
+        makers.forEach(reach::add);
+      }
+    }
+    return parts;
+  }
+
+  private String unreadable(Object value) {
+    if (making == Making.UNKNOWN) {
+      Class<?> type = value.getClass();
+      findings.doubt(
+          "it holds a "
+              + (LambdaCode.isLambda(type) ? type.getInterfaces()[0] : type).getName()
+              + ", whose state cannot be compared");
+    }
+    return "unreadable";
+  }
+}

@@ -1,0 +1,2 @@
+/** Works out build keys, from the code and the state that a transform can reach. */
+package dev.millrace.runtime.code;
