@@ -7,6 +7,7 @@ import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.RunEvent;
+import dev.millrace.runtime.history.HistoryRecorder;
 import dev.millrace.runtime.run.Engines;
 import dev.millrace.runtime.run.Events;
 import dev.millrace.runtime.secret.Secrets;
@@ -21,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** The engines, sources and warehouse behind a {@link Millrace}. */
 final class Workspace implements AutoCloseable {
@@ -56,7 +58,9 @@ final class Workspace implements AutoCloseable {
                     settings.classLoader,
                     settings.classPath));
     this.sources = new Sources(settings.baseFolder, fileSystem, secrets, settings.classLoader);
-    this.events = new Events(settings.listeners);
+    this.events =
+        new Events(
+            Stream.concat(Stream.of(new HistoryRecorder()), settings.listeners.stream()).toList());
     DeltaStore main =
         new DeltaStore(
             Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem));

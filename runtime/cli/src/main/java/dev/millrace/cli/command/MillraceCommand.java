@@ -36,6 +36,7 @@ public final class MillraceCommand {
           PlanCommand.class,
           CompareCommand.class,
           DatasetCommand.class,
+          ExecutionCommand.class,
           BranchCommand.class,
           EnginesCommand.class,
           InitCommand.class,

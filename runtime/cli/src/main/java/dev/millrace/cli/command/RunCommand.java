@@ -1,8 +1,15 @@
 package dev.millrace.cli.command;
 
+import dev.millrace.cli.console.Json;
 import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.history.History;
+import dev.millrace.runtime.history.State;
+import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Command(
     name = "run",
@@ -11,8 +18,23 @@ import picocli.CommandLine.Mixin;
 final class RunCommand extends ExecutingCommand {
   @Mixin BuildFlags flags = new BuildFlags();
 
+  @Option(
+      names = "--retry",
+      description = "Run what failed, was held up or never finished last time.")
+  boolean retry;
+
   @Override
   int execute(Millrace millrace) {
-    return report(millrace.run(flags.applyTo(selection())), false);
+    RunOptions options = flags.applyTo(selection());
+    return (retry
+            ? Retry.of(new History(millrace.root(), console()::warning), options)
+            : Optional.of(options))
+        .map(chosen -> report(millrace.run(chosen), false))
+        .orElseGet(
+            () ->
+                show(
+                    Json.object(
+                        "execution", null, "status", State.SUCCEEDED, "transforms", List.of()),
+                    "The last run left nothing to retry."));
   }
 }

@@ -2,6 +2,7 @@ package dev.millrace.cli.console;
 
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.history.State;
 import dev.millrace.runtime.plan.Step;
 import java.time.Duration;
 import java.time.Instant;
@@ -66,7 +67,7 @@ final class LiveView extends TimerTask {
     Span spinner = Style.CYAN.on(SPINNER.charAt(frame++ % SPINNER.length()));
     Grid grid = new Grid().alignRight(2);
     for (TransformResult result : recent) {
-      Style style = Style.of(result.status());
+      Style style = Style.of(State.of(result.status()));
       grid.add(
           style.on(result.status().isFailure() ? "✗" : "✓"),
           result.name(),

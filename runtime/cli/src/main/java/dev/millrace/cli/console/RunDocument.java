@@ -3,11 +3,11 @@ package dev.millrace.cli.console;
 import static dev.millrace.cli.console.Json.object;
 
 import dev.millrace.runtime.event.CheckResult;
-import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
-import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.history.Execution;
+import dev.millrace.runtime.history.TransformRun;
 import dev.millrace.runtime.plan.Problem;
 import java.util.List;
 import java.util.Locale;
@@ -25,7 +25,7 @@ public final class RunDocument {
         "started", run.started(),
         "seconds", run.duration(),
         "warnings", warnings,
-        "transforms", run.transforms().stream().map(RunDocument::transform).toList(),
+        "transforms", Execution.of(run).transforms().stream().map(RunDocument::transform).toList(),
         "results", run.results().stream().map(RunDocument::result).toList());
   }
 
@@ -49,13 +49,12 @@ public final class RunDocument {
         "origin", problem.origin(), "transform", problem.transform(), "message", problem.message());
   }
 
-  private static Object transform(TransformResult transform) {
-    Failure failure = transform.failure();
+  static Object transform(TransformRun transform) {
     return object(
         "name", transform.name(),
         "pipeline", transform.pipeline(),
         "engine", transform.engine(),
-        "status", transform.status(),
+        "status", transform.state(),
         "incremental", transform.incremental(),
         "reason", transform.reason(),
         "started", transform.started(),
@@ -64,7 +63,7 @@ public final class RunDocument {
         "outputs", transform.outputs().stream().map(RunDocument::output).toList(),
         "checks", transform.checks().stream().map(RunDocument::check).toList(),
         "warnings", transform.warnings(),
-        "error", failure == null ? null : failure.message());
+        "error", transform.error());
   }
 
   public static Object output(OutputResult output) {

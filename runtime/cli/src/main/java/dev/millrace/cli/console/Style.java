@@ -1,6 +1,6 @@
 package dev.millrace.cli.console;
 
-import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.history.State;
 
 /** How text looks on a terminal. */
 public enum Style {
@@ -18,12 +18,13 @@ public enum Style {
     this.code = code;
   }
 
-  public static Style of(Status status) {
-    return switch (status) {
+  public static Style of(State state) {
+    return switch (state) {
       case SUCCEEDED -> GREEN;
-      case CURRENT -> DIM;
+      case CURRENT, NOT_STARTED -> DIM;
+      case RUNNING -> CYAN;
       case ABORTED, UPSTREAM_FAILED -> YELLOW;
-      case FAILED -> RED;
+      case FAILED, INTERRUPTED -> RED;
     };
   }
 

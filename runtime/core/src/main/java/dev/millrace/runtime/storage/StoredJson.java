@@ -107,6 +107,14 @@ public final class StoredJson {
     return texts;
   }
 
+  public List<StoredJson> objects(String name) throws IOException {
+    List<StoredJson> objects = new ArrayList<>();
+    for (Object element : as(List.class, fields.get(name), name)) {
+      objects.add(new StoredJson(as(Map.class, element, name)));
+    }
+    return objects;
+  }
+
   public List<String> names() {
     return fields.keySet().stream().map(String::valueOf).toList();
   }
