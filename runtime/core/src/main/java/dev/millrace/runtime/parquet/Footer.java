@@ -8,6 +8,7 @@ import java.nio.channels.SeekableByteChannel;
 import java.nio.file.NoSuchFileException;
 import java.util.List;
 import org.apache.parquet.ParquetReadOptions;
+import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.ParquetFileReader;
@@ -79,12 +80,17 @@ record Footer(Location location, long size, ParquetMetadata metadata) {
    * reads.
    */
   boolean isPlain(List<StoredField> fields) {
-    return fields.stream()
-        .allMatch(
-            field -> {
-              int index = field.indexIn(columns());
-              return index < 0 || StoredTypes.isPlain(columns().getType(index), field.type());
-            });
+    boolean splitsBytes =
+        rowGroups().stream()
+            .flatMap(group -> group.getColumns().stream())
+            .anyMatch(chunk -> chunk.getEncodings().contains(Encoding.BYTE_STREAM_SPLIT));
+    return !splitsBytes
+        && fields.stream()
+            .allMatch(
+                field -> {
+                  int index = field.indexIn(columns());
+                  return index < 0 || StoredTypes.isPlain(columns().getType(index), field.type());
+                });
   }
 
   /** Loads some columns of a row group, still compressed. */

@@ -108,7 +108,10 @@ final class StoredTypes {
       return group.getFields().stream().allMatch(StoredTypes::sparkReads);
     }
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
+    boolean isVariableLength =
+        stored.asPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BINARY;
     return !(logical instanceof UnknownLogicalTypeAnnotation)
+        && !(logical instanceof DecimalLogicalTypeAnnotation && isVariableLength)
         && !(logical instanceof UUIDLogicalTypeAnnotation)
         && !(logical instanceof TimestampLogicalTypeAnnotation timestamp
             && timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS);

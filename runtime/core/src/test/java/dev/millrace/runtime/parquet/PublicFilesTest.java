@@ -50,6 +50,15 @@ class PublicFilesTest {
                 .toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"byte_array_decimal", "byte_stream_split.zstd"})
+  void filesOnWhichSparksReaderFailsAreNotLeftToIt(String name) throws IOException {
+    assertThat(
+            TestFile.source(GoldenTable.corpus("parquet").resolve(name + ".parquet"))
+                .parquetFiles())
+        .isEmpty();
+  }
+
   @Test
   void impalasInt96IsATimestamp() throws IOException {
     assertThat(rows("alltypes_plain").get(1).get(10))

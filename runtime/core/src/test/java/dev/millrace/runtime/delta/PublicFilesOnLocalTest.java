@@ -1,0 +1,7 @@
+package dev.millrace.runtime.delta;
+
+class PublicFilesOnLocalTest extends PublicFilesOnEngine {
+  PublicFilesOnLocalTest() {
+    super("local");
+  }
+}
