@@ -10,6 +10,8 @@ import static dev.millrace.api.frame.Functions.rank;
 import static dev.millrace.api.frame.Functions.sum;
 import static dev.millrace.api.frame.Functions.year;
 
+import dev.millrace.api.Check;
+import dev.millrace.api.Checks;
 import dev.millrace.api.Incremental;
 import dev.millrace.api.Input;
 import dev.millrace.api.OnFailure;
@@ -35,6 +37,13 @@ public final class Shop {
   @Output("sales/orders")
   public Frame orders(@Input("raw_orders") Frame added) {
     return added.withColumn("status", lower(col("status")));
+  }
+
+  @Checks("orders")
+  public List<Check> orderChecks() {
+    return List.of(
+        Check.primaryKey("order_id"),
+        Check.that("positive_quantity", col("quantity").gt(0)).orQuarantine("rejects/orders"));
   }
 
   @Transform(description = "The latest details of each customer", tags = "staging")
@@ -97,12 +106,12 @@ public final class Shop {
         .fillNulls(0);
   }
 
-  @Transform(description = "Customers who have never bought teaware, for the next newsletter")
-  @Output("customers/without_teaware")
-  public Frame withoutTeaware(
+  @Transform(description = "Customers who have not bought a kettle, for the next newsletter")
+  @Output("customers/without_kettle")
+  public Frame withoutKettle(
       @Input("customers/current") Frame customers, @Input(transform = "paid") Frame paid) {
     return customers
-        .join(paid.filter(col("category").eq("ware")), JoinType.ANTI, "customer_id")
+        .join(paid.filter(col("product").contains("kettle")), JoinType.ANTI, "customer_id")
         .select("customer_id", "name", "country");
   }
 

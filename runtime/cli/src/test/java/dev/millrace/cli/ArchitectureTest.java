@@ -1,0 +1,93 @@
+package dev.millrace.cli;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+
+import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.millrace.api.spi.Materializer;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The boundaries between the modules, which share one class path. */
+class ArchitectureTest {
+  private static final String API = "dev.millrace.api..";
+  private static final String RUNTIME = "dev.millrace.runtime..";
+  private static final String SPARK_ENGINE = "dev.millrace.engine.spark..";
+  private static final String LOCAL_ENGINE = "dev.millrace.engine.local..";
+  private static final String COMMAND = "dev.millrace.cli..";
+
+  private static JavaClasses product;
+
+  @BeforeAll
+  static void importClasses() {
+    ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
+    ImportOption noTests =
+        location -> !location.matches(Pattern.compile(".*/test(-classes)?/dev/.*"));
+    product = new ClassFileImporter().withImportOption(noTests).importPackages("dev.millrace");
+  }
+
+  private static void forbid(String from, String... to) {
+    noClasses()
+        .that()
+        .resideInAPackage(from)
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(to)
+        .check(product);
+  }
+
+  @Test
+  void theApiNeedsOnlyTheJdk() {
+    classes()
+        .that()
+        .resideInAPackage(API)
+        .should()
+        .onlyDependOnClassesThat()
+        .resideInAnyPackage(API, "java..", "org.jspecify..")
+        .check(product);
+  }
+
+  @Test
+  void enginesKnowOnlyTheApi() {
+    forbid(SPARK_ENGINE, RUNTIME, COMMAND, LOCAL_ENGINE, "tech.tablesaw..");
+    forbid(
+        LOCAL_ENGINE,
+        RUNTIME,
+        COMMAND,
+        SPARK_ENGINE,
+        "org.apache.spark..",
+        "io.delta..",
+        "org.apache.hadoop..",
+        "scala..");
+  }
+
+  @Test
+  void theRuntimeKnowsNoEngineAndNoCommand() {
+    forbid(
+        RUNTIME,
+        "dev.millrace.engine..",
+        COMMAND,
+        "org.apache.spark..",
+        "tech.tablesaw..",
+        "picocli..");
+  }
+
+  @Test
+  void theCommandReachesEnginesAndTablesThroughTheRuntime() {
+    forbid(COMMAND, "dev.millrace.engine..", "org.apache..", "io.delta..", "tech.tablesaw..");
+  }
+
+  @Test
+  void onlyTheSparkEngineMaterializes() {
+    classes()
+        .that()
+        .implement(Materializer.class)
+        .should()
+        .resideInAPackage(SPARK_ENGINE)
+        .check(product);
+  }
+}
