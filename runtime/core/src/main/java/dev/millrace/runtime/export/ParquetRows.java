@@ -28,6 +28,8 @@ final class ParquetRows implements RowWriter {
         new Builder(schema, out)
             .withConf(new PlainParquetConfiguration())
             .withCompressionCodec(CompressionCodecName.SNAPPY)
+            // Readers work in parallel, and hold memory, by row group.
+            .withRowGroupRowCountLimit(1 << 19)
             .build());
   }
 
