@@ -9,7 +9,10 @@ import dev.millrace.api.frame.Type;
 public final class Fallibility {
   private Fallibility() {}
 
-  /** False only when no input can make the term raise a {@link DataException}. */
+  /**
+   * False only when no input can make the term raise a {@link DataException}, leaving aside dates
+   * and timestamps at the very ends of their range.
+   */
   public static boolean canFail(Term term) {
     return term instanceof Term.Lambda
         || (term instanceof Term.Call call && failsByItself(call))

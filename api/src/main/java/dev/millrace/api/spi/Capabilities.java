@@ -6,13 +6,16 @@ import dev.millrace.api.plan.ScalarFunction;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /** What an engine can do. The runtime refuses a plan that needs more, before the engine sees it. */
 public record Capabilities(
     Set<Feature> features,
     Set<Type.Kind> types,
     Set<ScalarFunction> functions,
-    Set<AggregateFunction> aggregates) {
+    Set<AggregateFunction> aggregates,
+    Set<Cast> casts) {
   /**
    * What is not a type or a function. Scans, projections, filters, joins, grouping, sorting, limits
    * and unions are required of every engine.
@@ -25,11 +28,31 @@ public record Capabilities(
     LAMBDAS
   }
 
+  /** What {@code CAST} and {@code TRY_CAST} convert between, inside nested values too. */
+  public record Cast(Type.Kind from, Type.Kind to) {}
+
   public Capabilities {
     features = Set.copyOf(features);
     types = Set.copyOf(types);
     functions = Set.copyOf(functions);
     aggregates = Set.copyOf(aggregates);
+    casts = Set.copyOf(casts);
+  }
+
+  /** With every cast between these types. */
+  public Capabilities(
+      Set<Feature> features,
+      Set<Type.Kind> types,
+      Set<ScalarFunction> functions,
+      Set<AggregateFunction> aggregates) {
+    this(
+        features,
+        types,
+        functions,
+        aggregates,
+        types.stream()
+            .flatMap(from -> types.stream().map(to -> new Cast(from, to)))
+            .collect(Collectors.toSet()));
   }
 
   /** Everything, storing included. */
@@ -42,19 +65,29 @@ public record Capabilities(
   }
 
   public Capabilities without(Feature... lacking) {
-    return new Capabilities(minus(features, lacking), types, functions, aggregates);
+    return new Capabilities(minus(features, lacking), types, functions, aggregates, casts);
   }
 
   public Capabilities without(Type.Kind... lacking) {
-    return new Capabilities(features, minus(types, lacking), functions, aggregates);
+    return new Capabilities(features, minus(types, lacking), functions, aggregates, casts);
   }
 
   public Capabilities without(ScalarFunction... lacking) {
-    return new Capabilities(features, types, minus(functions, lacking), aggregates);
+    return new Capabilities(features, types, minus(functions, lacking), aggregates, casts);
   }
 
   public Capabilities without(AggregateFunction... lacking) {
-    return new Capabilities(features, types, functions, minus(aggregates, lacking));
+    return new Capabilities(features, types, functions, minus(aggregates, lacking), casts);
+  }
+
+  /** Keeps only the casts that pass the test. */
+  public Capabilities withCastsWhere(Predicate<Cast> supported) {
+    return new Capabilities(
+        features,
+        types,
+        functions,
+        aggregates,
+        casts.stream().filter(supported).collect(Collectors.toSet()));
   }
 
   public boolean has(Feature feature) {

@@ -23,17 +23,14 @@ final class CastLoops {
     if (from.equals(to)) {
       return arguments -> arguments[0];
     }
-    if ((isBytes(from) && isBytes(to)) || (isTimestamp(from) && isTimestamp(to))) {
+    if ((from.equals(Type.STRING) && to.equals(Type.BINARY))
+        || (isTimestamp(from) && isTimestamp(to))) {
       return arguments -> relabel(arguments[0], to);
     }
     if (from.kind().isNumeric() && to.kind().isNumeric()) {
       return arguments -> number(arguments[0], to);
     }
     return Loop.NONE;
-  }
-
-  private static boolean isBytes(Type type) {
-    return type.equals(Type.STRING) || type.equals(Type.BINARY);
   }
 
   private static boolean isTimestamp(Type type) {

@@ -67,7 +67,9 @@ enum Casts {
     if (value instanceof Instant instant) {
       return to.kind().isIntegral()
           ? Numbers.fit(instant.getEpochSecond(), to)
-          : number((double) Micros.of(instant) / MICROS_PER_SECOND, to);
+          : to instanceof Type.Decimal
+              ? number(BigDecimal.valueOf(Micros.of(instant), 6), to)
+              : number((double) Micros.of(instant) / MICROS_PER_SECOND, to);
     }
     if (!(value instanceof Double || value instanceof Float)) {
       return Numbers.convert(Numbers.asDecimal(value), to);

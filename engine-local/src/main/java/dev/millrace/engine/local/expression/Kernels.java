@@ -1,6 +1,5 @@
 package dev.millrace.engine.local.expression;
 
-import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Term;
 
 /** Compiles terms. */
@@ -13,9 +12,5 @@ public final class Kernels {
 
   public static Selector selector(Term condition) {
     return new Conjunction(Folding.fold(condition));
-  }
-
-  public static boolean canFail(Term term) {
-    return Fallibility.canFail(term);
   }
 }

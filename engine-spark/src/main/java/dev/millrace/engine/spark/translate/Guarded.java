@@ -107,7 +107,7 @@ public final class Guarded extends Expression implements ConditionalExpression, 
 
   @Override
   public DataType dataType() {
-    return child.dataType();
+    return child.dataType().asNullable();
   }
 
   @Override

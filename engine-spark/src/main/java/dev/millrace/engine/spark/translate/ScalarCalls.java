@@ -38,9 +38,8 @@ import org.apache.spark.sql.catalyst.expressions.Cos;
 import org.apache.spark.sql.catalyst.expressions.Crc32;
 import org.apache.spark.sql.catalyst.expressions.CreateArray;
 import org.apache.spark.sql.catalyst.expressions.CreateMap;
-import org.apache.spark.sql.catalyst.expressions.DateAdd;
-import org.apache.spark.sql.catalyst.expressions.DateDiff;
 import org.apache.spark.sql.catalyst.expressions.DateFormatClass;
+import org.apache.spark.sql.catalyst.expressions.DateFromUnixDate;
 import org.apache.spark.sql.catalyst.expressions.DayOfMonth;
 import org.apache.spark.sql.catalyst.expressions.DayOfWeek;
 import org.apache.spark.sql.catalyst.expressions.DayOfYear;
@@ -76,6 +75,7 @@ import org.apache.spark.sql.catalyst.expressions.Log;
 import org.apache.spark.sql.catalyst.expressions.Log10;
 import org.apache.spark.sql.catalyst.expressions.Log2;
 import org.apache.spark.sql.catalyst.expressions.MakeDate;
+import org.apache.spark.sql.catalyst.expressions.MakeValidUTF8;
 import org.apache.spark.sql.catalyst.expressions.MapKeys;
 import org.apache.spark.sql.catalyst.expressions.MapValues;
 import org.apache.spark.sql.catalyst.expressions.Md5;
@@ -118,10 +118,12 @@ import org.apache.spark.sql.catalyst.expressions.ToUTCTimestamp;
 import org.apache.spark.sql.catalyst.expressions.TruncDate;
 import org.apache.spark.sql.catalyst.expressions.TruncTimestamp;
 import org.apache.spark.sql.catalyst.expressions.UnaryMinus;
+import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.expressions.WeekOfYear;
 import org.apache.spark.sql.catalyst.expressions.Year;
 import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
+import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
 import scala.Tuple2;
@@ -163,8 +165,9 @@ final class ScalarCalls {
       case COALESCE -> new Coalesce(seq(all));
       case GREATEST -> new Greatest(seq(all));
       case LEAST -> new Least(seq(all));
-      case CAST -> cast(at(0), call.type());
-      case TRY_CAST -> new Cast(at(0), SparkTypes.toSpark(call.type()), UTC, EvalMode.TRY());
+      case CAST -> validText(cast(at(0), call.type()));
+      case TRY_CAST ->
+          validText(new Cast(at(0), SparkTypes.toSpark(call.type()), UTC, EvalMode.TRY()));
       case ROUND -> new Round(at(0), at(1), true);
       case BROUND -> new BRound(at(0), at(1), true);
       case FLOOR -> new Floor(at(0));
@@ -221,9 +224,10 @@ final class ScalarCalls {
       case HOUR -> new Hour(at(0), UTC);
       case MINUTE -> new Minute(at(0), UTC);
       case SECOND -> new Second(at(0), UTC);
-      case DATE_ADD -> new DateAdd(at(0), at(1));
+      // Spark's own date_add and datediff wrap around silently.
+      case DATE_ADD -> new DateFromUnixDate(new Add(new UnixDate(at(0)), at(1), ANSI));
       case ADD_MONTHS -> new AddMonths(at(0), at(1));
-      case DATE_DIFF -> new DateDiff(at(0), at(1));
+      case DATE_DIFF -> new Subtract(new UnixDate(at(0)), new UnixDate(at(1)), ANSI);
       case LAST_DAY -> new LastDay(at(0));
       case MAKE_DATE -> new MakeDate(at(0), at(1), at(2), true);
       case TRUNC ->
@@ -245,7 +249,7 @@ final class ScalarCalls {
           struct(((Type.Struct) call.type()).fields().stream().map(Field::name).toList(), all);
       case MAP -> all.isEmpty() ? literal(Map.of(), call.type()) : new CreateMap(seq(all), false);
       case FIELD -> new GetStructField(at(0), (Integer) ((Literal) at(1)).value(), Option.empty());
-      case ELEMENT_AT -> new ElementAt(at(0), at(1), Option.empty(), true);
+      case ELEMENT_AT -> new ElementAt(withNullableParts(at(0)), at(1), Option.empty(), true);
       case TRY_ELEMENT_AT -> new ElementAt(at(0), at(1), Option.empty(), false);
       case SIZE -> new Size(at(0), false);
       case ARRAY_CONTAINS -> new ArrayContains(at(0), at(1));
@@ -262,6 +266,22 @@ final class ScalarCalls {
       return comparison.apply(cast(at(0), common), cast(at(1), common));
     }
     return comparison.apply(at(0), at(1));
+  }
+
+  /**
+   * Spark would keep bytes that are not UTF-8 in the text, and each function reads them its own
+   * way.
+   */
+  private Expression validText(Expression cast) {
+    boolean fromBytes = at(0).dataType().existsRecursively(DataTypes.BinaryType::equals);
+    return fromBytes && call.type().equals(Type.STRING) ? new MakeValidUTF8(cast) : cast;
+  }
+
+  /** Of an array without nulls, Spark assumes an element even when the array or index is null. */
+  private Expression withNullableParts(Expression container) {
+    return container.dataType() instanceof ArrayType
+        ? new Guarded(container, "an array")
+        : container;
   }
 
   private Expression branches() {

@@ -51,7 +51,10 @@ final class EnginesCommand extends ProjectCommand {
             missing(all.features(), has.features()),
             missing(all.types(), has.types()),
             missing(all.aggregates(), has.aggregates()),
-            missing(all.functions(), has.functions()))
+            missing(all.functions(), has.functions()),
+            has.casts().size() < has.types().size() * has.types().size()
+                ? List.of("some casts")
+                : List.<String>of())
         .flatMap(List::stream)
         .toList();
   }

@@ -3,6 +3,7 @@ package dev.millrace.runtime.engine;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.SortKey;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.plan.WindowCall;
@@ -80,10 +81,27 @@ final class Needs {
         type(term.type());
         if (term instanceof Term.Call call) {
           member(offered.functions(), call.function(), "the function ");
+          if (call.function() == ScalarFunction.CAST
+              || call.function() == ScalarFunction.TRY_CAST) {
+            cast(call.arguments().get(0).type(), call.type());
+          }
         } else if (term instanceof Term.Lambda) {
           feature(Feature.LAMBDAS, "Java lambdas");
         }
         open.addAll(term.arguments());
+      }
+    }
+  }
+
+  private void cast(Type from, Type to) {
+    boolean typesKnown = offered.types().containsAll(List.of(from.kind(), to.kind()));
+    if (typesKnown && !offered.casts().contains(new Capabilities.Cast(from.kind(), to.kind()))) {
+      unmet.add(("the cast from " + from.kind() + " to " + to.kind()).toLowerCase(Locale.ROOT));
+    }
+    if (from.kind().isNested() && from.kind() == to.kind()) {
+      List<Type> sources = PlanNodes.parts(from);
+      for (int i = 0; i < sources.size(); i++) {
+        cast(sources.get(i), PlanNodes.parts(to).get(i));
       }
     }
   }

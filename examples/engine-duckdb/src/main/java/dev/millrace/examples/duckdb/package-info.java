@@ -1,0 +1,2 @@
+/** An engine that runs each plan as one SQL query in an embedded DuckDB. */
+package dev.millrace.examples.duckdb;

@@ -1,0 +1,46 @@
+package dev.millrace.testkit.differential;
+
+import dev.millrace.api.frame.Evaluator;
+import dev.millrace.api.spi.EngineProvider;
+import dev.millrace.api.spi.EngineRequest;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+
+/** The engines under comparison, opened once. */
+final class Engines {
+  static final Evaluator LOCAL = open("local", Map.of());
+
+  private Engines() {}
+
+  /** Spark as users get it, for one plan in ten; set up for many tiny plans, for the others. */
+  static Evaluator spark(long seed) {
+    return seed % 10 == 0 ? Spark.DEFAULT : Spark.INTERPRETED;
+  }
+
+  /** Holds Spark back until a test asks for it. */
+  private static final class Spark {
+    static final Evaluator DEFAULT = open("spark", Map.of());
+    static final Evaluator INTERPRETED =
+        open(
+            "spark",
+            Map.of(
+                "spark.sql.shuffle.partitions", "1",
+                "spark.sql.adaptive.enabled", "false",
+                "spark.sql.codegen.wholeStage", "false",
+                "spark.sql.codegen.factoryMode", "NO_CODEGEN"));
+  }
+
+  private static Evaluator open(String name, Map<String, String> settings) {
+    EngineProvider provider =
+        ServiceLoader.load(EngineProvider.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(candidate -> candidate.name().equals(name))
+            .findFirst()
+            .orElseThrow();
+    return provider.open(
+            new EngineRequest(
+                settings, Map.of(), List.of(), Engines.class.getClassLoader(), List.of()))
+        ::rows;
+  }
+}

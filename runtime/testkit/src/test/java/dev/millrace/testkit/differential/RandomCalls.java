@@ -1,0 +1,270 @@
+package dev.millrace.testkit.differential;
+
+import static dev.millrace.api.frame.Functions.*;
+
+import dev.millrace.api.frame.Expr;
+import dev.millrace.api.frame.Type;
+import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One random call of a scalar function. Its types may not fit, and its data may make it fail. */
+final class RandomCalls {
+  private final Ingredients x;
+  private final Dice dice;
+
+  RandomCalls(Ingredients ingredients) {
+    this.x = ingredients;
+    this.dice = ingredients.dice();
+  }
+
+  Expr next() {
+    return dice.<Supplier<Expr>>oneOf(
+            this::arithmetic,
+            this::arithmetic,
+            this::maths,
+            this::comparison,
+            this::choice,
+            this::cast,
+            this::cast,
+            this::text,
+            this::text,
+            this::pattern,
+            this::time,
+            this::time,
+            this::nested)
+        .get();
+  }
+
+  private Expr arithmetic() {
+    Expr a = x.number();
+    Expr b = x.alike();
+    int digits = dice.oneOf(-20, -2, -1, 0, 1, 2, 7);
+    return dice.oneOf(
+        a.plus(b),
+        a.minus(b),
+        a.multiply(b),
+        a.divide(b),
+        a.mod(b),
+        pmod(a, b),
+        tryDivide(a, b),
+        a.negate(),
+        abs(a),
+        round(a, digits),
+        bround(a, digits),
+        floor(a),
+        ceil(a));
+  }
+
+  private Expr maths() {
+    Expr a = x.number();
+    return dice.oneOf(
+        sqrt(a),
+        exp(a),
+        log(a),
+        log10(a),
+        log2(a),
+        signum(a),
+        sin(a),
+        cos(a),
+        tan(a),
+        asin(a),
+        acos(a),
+        atan(a),
+        pow(a, x.number()),
+        atan2(a, x.number()),
+        a.isNaN(),
+        nanvl(a, 0));
+  }
+
+  private Expr comparison() {
+    Expr a = x.comparable();
+    List<@Nullable Object> choices = dice.several(1, dice.oneOf(3, 14), x::constant);
+    Expr b = x.alike();
+    return dice.oneOf(
+        a.eq(b),
+        a.ne(b),
+        a.lt(b),
+        a.le(b),
+        a.gt(b),
+        a.ge(b),
+        a.eqNullSafe(b),
+        a.isIn(choices),
+        a.isIn(choices).not(),
+        a.isNull(),
+        a.isNotNull(),
+        a.between(b, x.alike()));
+  }
+
+  private Expr choice() {
+    Expr p = x.condition();
+    Expr q = x.condition();
+    Expr n = x.number();
+    Expr t = x.text();
+    Expr a = x.any();
+    Expr b = x.alike();
+    return dice.oneOf(
+        p.and(q),
+        p.or(q),
+        p.not(),
+        when(p, a),
+        when(p, a).otherwise(b),
+        when(p, a).when(q, b).otherwise(x.alike()),
+        coalesce(a, b),
+        nullif(a, b),
+        greatest(a, b),
+        least(a, b, x.alike()),
+        n.ne(0).and(lit(1).divide(n).gt(0.3)),
+        when(t.tryCast(Type.INT).isNotNull(), t.cast(Type.INT)).otherwise(-1));
+  }
+
+  private Expr cast() {
+    Expr a = dice.percent(30) ? x.text() : x.any();
+    Type type = dice.percent(15) ? Type.STRING : x.values().type();
+    return dice.percent(50) ? a.cast(type) : a.tryCast(type);
+  }
+
+  private Expr text() {
+    Expr a = dice.percent(90) ? x.text() : x.any();
+    Expr b = dice.percent(50) ? x.text() : lit(dice.oneOf("", "a", "b", " ", "0", "😀", "é"));
+    Expr n = x.small();
+    Expr bytes = x.bytes();
+    return dice.oneOf(
+        length(bytes),
+        upper(a),
+        lower(a),
+        trim(a),
+        ltrim(a),
+        rtrim(a),
+        reverse(a),
+        substring(a, n, x.small()),
+        substring(a, x.integer(), x.integer()),
+        left(a, n),
+        right(a, n),
+        concat(a, b),
+        concatWs("-", a, b, split(a, ",")),
+        a.contains(b),
+        a.startsWith(b),
+        a.endsWith(b),
+        instr(a, b),
+        replace(a, b, x.text()),
+        lpad(a, n, b),
+        rpad(a, n, b),
+        repeat(a, n),
+        md5(bytes),
+        sha1(bytes),
+        sha2(bytes, dice.oneOf(224, 256, 384, 512)),
+        crc32(bytes),
+        hex(bytes),
+        udf("half", String.class, String.class, RandomCalls::half).apply(a));
+  }
+
+  private static String half(String text) {
+    return text.substring(text.offsetByCodePoints(0, 1)) + text.length() / 2;
+  }
+
+  private Expr pattern() {
+    Expr a = x.text();
+    String like =
+        String.join(
+            "",
+            dice.several(
+                0,
+                4,
+                () -> dice.oneOf("%", "%", "_", "a", "b", "0", "😀", "\\%", "\\_", "\\\\", ".")));
+    String regex =
+        dice.oneOf("(a)", "(\\d+)", "([, -])", "^(.)", "(.)$", "(x)?", "(?i)(A|é)b*", "(\\s*)");
+    return dice.oneOf(
+        a.like(like),
+        a.like(like),
+        a.ilike(like),
+        a.rlike(regex),
+        split(a, regex),
+        split(a, ""),
+        splitPart(a, "-", dice.oneOf(1, 2, -1)),
+        regexpExtract(a, regex, dice.between(0, 1)),
+        regexpReplace(a, regex, dice.oneOf("", "<$1>", "\\$", "😀")));
+  }
+
+  private Expr time() {
+    Expr a = x.moment();
+    Expr n = dice.percent(80) ? x.small() : x.integer();
+    String unit = dice.oneOf("year", "quarter", "month", "week", "day", "hour", "minute", "second");
+    String zone = dice.oneOf("UTC", "America/New_York", "Europe/Paris", "Asia/Kathmandu", "-03:30");
+    String written =
+        dice.oneOf(
+            "yyyy-MM-dd HH:mm:ss.SSSSSS",
+            "EEE, d MMM yy h:mm a",
+            "yyyy G QQQ D",
+            "'y''s' y VV XXX z",
+            "MMMM EEEE k K");
+    String read =
+        dice.oneOf(
+            "yyyy-MM-dd",
+            "yyyy-MM-dd HH:mm:ss",
+            "yyyy-M-d[ HH:mm:ss[.SSS]]",
+            "dd/MM/yyyy",
+            "d MMM yyyy h:mm a",
+            "yyyy-DDD",
+            "yy",
+            "yyyy-MM-dd'T'HH:mm:ss.SSSXXX");
+    return dice.oneOf(
+        year(a),
+        quarter(a),
+        month(a),
+        dayOfMonth(a),
+        dayOfWeek(a),
+        dayOfYear(a),
+        weekOfYear(a),
+        hour(a),
+        minute(a),
+        second(a),
+        dateAdd(a, n),
+        dateSub(a, n),
+        addMonths(a, n),
+        dateDiff(a, x.moment()),
+        lastDay(a),
+        makeDate(year(a), x.small(), dayOfMonth(a)),
+        trunc(a, dice.oneOf("year", "quarter", "month", "week")),
+        dateTrunc(unit, a),
+        timestampAdd(dice.oneOf("day", "hour", "second"), n, a),
+        timestampDiff("hour", a, x.moment()),
+        dateFormat(a, written),
+        toTimestamp(x.text(), read),
+        toTimestamp(dateFormat(a, read), read),
+        unixMicros(a),
+        unixTimestamp(a),
+        timestampMicros(x.integer()),
+        timestampSeconds(n),
+        fromUtcTimestamp(a, zone),
+        toUtcTimestamp(a, zone));
+  }
+
+  private Expr nested() {
+    Expr array = x.of(Type.Kind.ARRAY);
+    Expr map = dice.percent(60) ? x.of(Type.Kind.MAP) : map(lit("a"), x.any(), lit("b"), x.alike());
+    Expr struct =
+        dice.percent(60) ? x.of(Type.Kind.STRUCT) : struct(x.any().as("p"), x.any().as("q r"));
+    Expr key = dice.oneOf(x.text(), x.integer(), lit("a"));
+    Expr a = x.any();
+    Expr b = x.alike();
+    return dice.oneOf(
+        array(a, b),
+        struct(a.as("p"), b.as("q r")),
+        map(a, x.any(), b, x.alike()),
+        map,
+        struct.getField(dice.oneOf("p", "q r")),
+        elementAt(array, x.small()),
+        tryElementAt(array, x.small()),
+        array.getItem(0),
+        elementAt(map, key),
+        tryElementAt(map, key),
+        size(array),
+        size(map),
+        arrayContains(array, a),
+        arrayContains(array(a, b), a),
+        sortArray(array),
+        mapKeys(map),
+        mapValues(map));
+  }
+}
