@@ -3,6 +3,7 @@ package dev.millrace.api;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable pipeline: its name and transforms. */
@@ -53,6 +54,13 @@ public final class PipelineDefinition {
   /** What is wrong with the declaration, apart from each transform's own problems. */
   public List<DeclarationProblem> problems() {
     return problems;
+  }
+
+  /** This pipeline with each transform changed. */
+  public PipelineDefinition withEach(UnaryOperator<TransformDefinition> change) {
+    Builder builder = builder(name).add(this);
+    builder.transforms.replaceAll(change);
+    return builder.build();
   }
 
   @Override

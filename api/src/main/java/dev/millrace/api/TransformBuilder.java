@@ -88,6 +88,16 @@ public final class TransformBuilder {
     return this;
   }
 
+  /** Makes the input with this name read something else, as a test does with a stand-in. */
+  public TransformBuilder rebind(String input, InputSpec.Ref ref) {
+    inputs.replaceAll(
+        spec ->
+            spec.name().equals(input)
+                ? new InputSpec(input, ref, spec.delivery(), spec.snapshot())
+                : spec);
+    return this;
+  }
+
   /** Reads another transform's one frame, which {@link Arguments} has under that name. */
   public TransformBuilder inputFrom(String transform) {
     return input(

@@ -5,6 +5,7 @@ import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.lineage.Lineage;
 import dev.millrace.runtime.plan.Graph;
 import dev.millrace.runtime.plan.PlanRequest;
 import dev.millrace.runtime.plan.PlanRequest.Purpose;
@@ -20,6 +21,7 @@ import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -100,6 +102,11 @@ public final class Millrace implements AutoCloseable {
         context(true, options, planned.over(workspace.warehouse.previewing(written)), () -> {}),
         plan,
         null);
+  }
+
+  /** Works out where rows and columns come from and go. Opens no engine and writes nothing. */
+  public Lineage lineage(RunOptions options) {
+    return Lineage.of(Planner.check(resolve(options, Purpose.DESCRIBE, pins()), step -> true));
   }
 
   public Datasets datasets() {
@@ -209,6 +216,11 @@ public final class Millrace implements AutoCloseable {
     /** Holds datasets in memory instead of a warehouse, so that any engine can run them. */
     public Builder inMemory() {
       return set(to -> to.inMemory = true);
+    }
+
+    /** As {@link #inMemory()}, with datasets that outlive this runtime. */
+    public Builder inMemory(MemoryStore datasets) {
+      return inMemory().set(to -> to.memory = datasets);
     }
 
     public Builder branch(String name) {

@@ -3,6 +3,7 @@ package dev.millrace.runtime;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +28,7 @@ final class Settings {
   Path baseFolder = Path.of("").toAbsolutePath();
   String warehouse = "warehouse";
   boolean inMemory;
+  MemoryStore memory = new MemoryStore();
   @Nullable String branch;
   @Nullable String engine;
   ClassLoader classLoader = Thread.currentThread().getContextClassLoader();

@@ -16,7 +16,6 @@ import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.storage.WriterLock;
 import dev.millrace.runtime.store.Branches;
 import dev.millrace.runtime.store.DeltaStore;
-import dev.millrace.runtime.store.MemoryStore;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -68,7 +67,7 @@ final class Workspace implements AutoCloseable {
     this.files = settings.branch == null ? main : branches.store(settings.branch);
     this.warehouse =
         settings.inMemory
-            ? Warehouse.of(new MemoryStore())
+            ? Warehouse.of(settings.memory)
             : settings.branch == null ? Warehouse.of(main) : Warehouse.of(main).branchedInto(files);
   }
 

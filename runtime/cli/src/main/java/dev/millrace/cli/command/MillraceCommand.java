@@ -35,6 +35,7 @@ public final class MillraceCommand {
           PreviewCommand.class,
           PlanCommand.class,
           CompareCommand.class,
+          GraphCommand.class,
           DatasetCommand.class,
           ExecutionCommand.class,
           BranchCommand.class,

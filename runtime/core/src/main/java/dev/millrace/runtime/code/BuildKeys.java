@@ -10,6 +10,7 @@ import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.secret.Secrets;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -79,6 +80,9 @@ public final class BuildKeys {
                     "param",
                     name,
                     value instanceof Enum<?> constant ? constant.name() : value.toString()));
+    if (step.params().values().stream().anyMatch(Secrets::isReferredToBy)) {
+      findings.doubt("a parameter comes from the environment");
+    }
     transform.depends().forEach(name -> findings.add("depends", name));
     transform.incremental().ifPresent(spec -> findings.add("incremental"));
     try {

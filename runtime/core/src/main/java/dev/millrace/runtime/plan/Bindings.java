@@ -102,7 +102,10 @@ final class Bindings {
 
   private void checkStored(Node node, DatasetName dataset, @Nullable Node producer) {
     if (producer != null) {
-      if (!producer.included && dataset.problem().isEmpty() && !request.catalog().exists(dataset)) {
+      if (!producer.included
+          && request.purpose() != PlanRequest.Purpose.DESCRIBE
+          && dataset.problem().isEmpty()
+          && !request.catalog().exists(dataset)) {
         node.reject(
             "its input '%s' has not been built yet. Run %s first, or give --source %s=PATH."
                 .formatted(dataset, producer.nameFor(node), dataset));

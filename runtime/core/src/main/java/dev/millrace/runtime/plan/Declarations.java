@@ -1,5 +1,6 @@
 package dev.millrace.runtime.plan;
 
+import dev.millrace.api.CheckSpec;
 import dev.millrace.api.DeclarationProblem;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.Names;
@@ -83,6 +84,20 @@ final class Declarations {
     }
     for (String name : repeated(transform.outputs().stream().map(OutputSpec::name).toList())) {
       node.reject("it has two outputs named '" + name + "'. Give each its own name.");
+    }
+    List<String> frames =
+        transform.inputs().stream()
+            .filter(input -> input.delivery() != InputSpec.Delivery.VALUE)
+            .map(InputSpec::name)
+            .toList();
+    for (CheckSpec spec : transform.checks()) {
+      for (String input : CheckColumns.referenced(spec)) {
+        if (!frames.contains(input)) {
+          node.reject(
+              "a check refers into '%s'%s, but its frame inputs are %s. Add that input."
+                  .formatted(input, Names.hint(input, frames), frames));
+        }
+      }
     }
   }
 

@@ -3,6 +3,7 @@ package dev.millrace.runtime.plan;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.Names;
 import dev.millrace.api.ParamSpec;
+import dev.millrace.runtime.secret.Secrets;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -17,8 +18,9 @@ final class Parameters {
     for (Node node : nodes) {
       for (ParamSpec param : node.definition().params()) {
         declared.add(param.name());
-        if (node.included) {
-          bind(node, param, request.params().getOrDefault(param.name(), param.defaultValue()));
+        String text = request.params().getOrDefault(param.name(), param.defaultValue());
+        if (node.included && (text != null || request.purpose() != PlanRequest.Purpose.DESCRIBE)) {
+          bind(node, param, text);
         }
       }
     }
@@ -37,6 +39,13 @@ final class Parameters {
       node.reject(
           "parameter '%s' has no value. Give --param %1$s=VALUE, or set it under params in millrace.yaml."
               .formatted(param.name()));
+      return;
+    }
+    if (param.type() != String.class && Secrets.isReferredToBy(text)) {
+      node.reject(
+          "parameter '"
+              + param.name()
+              + "' is a secret, which only a String can hold. Give its value with --param.");
       return;
     }
     try {

@@ -46,7 +46,9 @@ public record PlanRequest(
     /** As a run, but datasets are held in memory, so any engine will do. */
     RUN_IN_MEMORY,
     /** Leaves out unselected {@code void} transforms that only cause effects. */
-    PREVIEW
+    PREVIEW,
+    /** Nothing will run, so datasets need not be built nor parameters be given. */
+    DESCRIBE
   }
 
   /** What exists outside the pipelines. */

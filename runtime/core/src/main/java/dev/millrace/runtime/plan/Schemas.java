@@ -10,6 +10,7 @@ import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.runtime.engine.EngineCatalog;
+import dev.millrace.runtime.secret.Secrets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -27,6 +28,12 @@ final class Schemas {
   private final Set<Step> wanted = new HashSet<>();
   private final Map<Step, Map<String, Plan>> learned = new LinkedHashMap<>();
   private final Map<Binding, Optional<Schema>> outside = new HashMap<>();
+
+  /**
+   * Steps that were given a dataset's present columns, which this run may change. Their plans serve
+   * lineage, and whatever does not fit is left for the run to find.
+   */
+  private final Set<Step> guessing = new HashSet<>();
 
   Schemas(Graph graph, Predicate<Step> accepts) {
     this.graph = graph;
@@ -46,17 +53,22 @@ final class Schemas {
   Map<Step, Map<String, Plan>> learn(List<Problem> problems) {
     for (Step step : graph.steps()) {
       if (wanted.contains(step) && step instanceof Node node) {
-        learn(node, problems);
+        List<Problem> found = learn(node);
+        if (!guessing.contains(node)) {
+          problems.addAll(found);
+        }
       }
     }
     return Collections.unmodifiableMap(learned);
   }
 
-  private void learn(Node node, List<Problem> problems) {
+  private List<Problem> learn(Node node) {
+    List<Problem> problems = new ArrayList<>();
     TransformDefinition transform = node.definition();
     boolean callable =
         DryCall.isPossible(transform)
-            && transform.params().stream().allMatch(param -> node.values.containsKey(param.name()));
+            && transform.params().stream().allMatch(param -> node.values.containsKey(param.name()))
+            && node.values.values().stream().noneMatch(Secrets::isReferredToBy);
     Map<String, Schema> inputs = new HashMap<>();
     if (callable || !transform.checks().isEmpty()) {
       node.bindings
@@ -84,34 +96,50 @@ final class Schemas {
         }
       }
     }
+    found.addAll(CheckColumns.problems(transform, inputs, plans));
     found.stream().distinct().forEach(message -> problems.add(Problem.of(transform, message)));
+    return problems;
   }
 
   private Optional<Schema> schemaOf(Node node, String input) {
     Binding binding = requireNonNull(node.bindings.get(input));
     Node producer = node.producers.get(input);
-    if (binding instanceof Binding.FromResult from) {
-      return result(from.step(), from.output());
+    if (producer == null || !wanted.contains(producer)) {
+      return outside(binding);
     }
-    if (binding instanceof Binding.FromDataset from
-        && producer != null
-        && wanted.contains(producer)) {
-      for (OutputSpec output : producer.definition().outputs()) {
-        StoreSpec store = output.store();
-        if (store != null && store.dataset().equals(from.dataset())) {
-          boolean replaces =
-              store.mode() == WriteMode.OVERWRITE
-                  || (store.mode() == WriteMode.AUTO
-                      && producer.definition().incremental().isEmpty());
-          return result(producer, output.name())
-              .filter(schema -> StoredColumns.problems(store, schema).isEmpty())
-              .map(schema -> StoredColumns.of(store, schema))
-              .filter(schema -> replaces || !keepsOtherColumns(binding, schema));
-        }
+    Optional<Schema> made =
+        binding instanceof Binding.FromResult from
+            ? result(producer, from.output())
+            : written(producer, (Binding.FromDataset) binding);
+    if (made.isEmpty()
+        && binding instanceof Binding.FromDataset
+        && graph.request().purpose() != PlanRequest.Purpose.PREVIEW) {
+      return outside(binding).map(schema -> guess(node, schema));
+    }
+    return guessing.contains(producer) ? made.map(schema -> guess(node, schema)) : made;
+  }
+
+  private Schema guess(Node node, Schema schema) {
+    guessing.add(node);
+    return schema;
+  }
+
+  private Optional<Schema> written(Node producer, Binding.FromDataset dataset) {
+    for (OutputSpec output : producer.definition().outputs()) {
+      StoreSpec store = output.store();
+      if (store != null && store.dataset().equals(dataset.dataset())) {
+        boolean replaces =
+            graph.request().purpose() == PlanRequest.Purpose.PREVIEW
+                || store.mode() == WriteMode.OVERWRITE
+                || (store.mode() == WriteMode.AUTO
+                    && producer.definition().incremental().isEmpty());
+        return result(producer, output.name())
+            .filter(schema -> StoredColumns.problems(store, schema).isEmpty())
+            .map(schema -> StoredColumns.of(store, schema))
+            .filter(schema -> replaces || !keepsOtherColumns(dataset, schema));
       }
-      return Optional.empty();
     }
-    return outside(binding);
+    return Optional.empty();
   }
 
   /** A dataset that is added to keeps its columns, unless the run turns out to rebuild it. */

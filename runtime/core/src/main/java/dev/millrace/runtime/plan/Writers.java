@@ -57,7 +57,9 @@ final class Writers {
 
   /** Checks what the steps write against what the warehouse already holds. */
   void checkAgainstStored(PlanRequest request, List<Node> steps) {
-    if (request.purpose() == PlanRequest.Purpose.PREVIEW || writers.isEmpty()) {
+    if (request.purpose() == PlanRequest.Purpose.PREVIEW
+        || request.purpose() == PlanRequest.Purpose.DESCRIBE
+        || writers.isEmpty()) {
       return;
     }
     Folders stored =

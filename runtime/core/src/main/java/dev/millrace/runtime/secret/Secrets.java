@@ -36,6 +36,11 @@ public final class Secrets {
     return value;
   }
 
+  /** Whether the value is text with a {@code ${env:NAME}}, which is known only in the run. */
+  public static boolean isReferredToBy(Object value) {
+    return value instanceof String text && REFERENCE.matcher(text).find();
+  }
+
   /** Fills in each {@code ${env:NAME}}. */
   public String expand(String text) {
     return REFERENCE

@@ -1,0 +1,179 @@
+package dev.millrace.testkit;
+
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.RecordMapping;
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.MemorySource;
+import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.event.Failure;
+import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.table.TableCommit;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeEachCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Runs a pipeline in a test. Datasets are held in memory, and every decision is the runtime's own:
+ * what is current, what is incremental, checks, write modes and hooks.
+ *
+ * <pre>{@code
+ * @RegisterExtension final PipelineKit shop = PipelineKit.of(Shop.class);
+ * }</pre>
+ *
+ * <p>Each test starts with no datasets. The engine is {@code local}, unless the JUnit configuration
+ * parameter or system property {@value #ENGINE} or {@link #onEngine} names another.
+ */
+public final class PipelineKit implements BeforeEachCallback, AfterEachCallback {
+  /** The switch that moves every test to another engine, as in {@code -Dmillrace.engine=spark}. */
+  public static final String ENGINE = "millrace.engine";
+
+  private final Supplier<List<PipelineDefinition>> declare;
+
+  /** What was set before the test, and so holds for each. */
+  private final Setup shared = new Setup();
+
+  private Setup setup = shared;
+  private Session session;
+
+  private PipelineKit(Supplier<List<PipelineDefinition>> declare) {
+    this.declare = declare;
+    session = new Session(declare);
+  }
+
+  /** For annotated classes, of which new objects are made for each run. */
+  public static PipelineKit of(Class<?>... annotated) {
+    return new PipelineKit(() -> PipelineDefinition.declaredBy(annotated));
+  }
+
+  public static PipelineKit of(PipelineDefinition... pipelines) {
+    return new PipelineKit(() -> List.of(pipelines));
+  }
+
+  /** For a ready-made object, such as one whose hooks call a collaborator that the test watches. */
+  public static PipelineKit ofObject(Object annotated) {
+    return new PipelineKit(() -> List.of(PipelineDefinition.of(annotated)));
+  }
+
+  @Override
+  public void beforeEach(ExtensionContext context) {
+    setup = shared.copy();
+    if (setup.engine == null) {
+      setup.engine = context.getConfigurationParameter(ENGINE).orElse(null);
+    }
+  }
+
+  @Override
+  public void afterEach(ExtensionContext context) {
+    setup = shared;
+    session = new Session(declare);
+  }
+
+  public PipelineKit onEngine(String name) {
+    setup.engine = name;
+    return this;
+  }
+
+  /** Sets a parameter for the following runs, as {@code --param} would. */
+  public PipelineKit param(String name, Object value) {
+    setup.params.put(name, value instanceof Enum<?> constant ? constant.name() : value.toString());
+    return this;
+  }
+
+  /** Sets what {@code context.secret(name)} gives. The process's environment is not consulted. */
+  public PipelineKit secret(String name, String value) {
+    setup.secrets.put(name, value);
+    return this;
+  }
+
+  /** Adds an object for {@code context.resource}, or a {@code SparkSession} to run on. */
+  public PipelineKit resource(Object resource) {
+    setup.resources.add(resource);
+    return this;
+  }
+
+  /** As {@link #given(String, Rows)}, with a {@linkplain Rows#table text table}. */
+  public PipelineKit given(String name, String table) {
+    return given(name, Rows.table(table));
+  }
+
+  /**
+   * Sets or replaces the rows of a source, a dataset or an unstored result. The last is named
+   * {@code transform}, or {@code transform.output} when there are several.
+   */
+  public PipelineKit given(String name, Rows rows) {
+    session.store(setup, name, rows, WriteMode.OVERWRITE);
+    return this;
+  }
+
+  /** As {@link #append(String, Rows)}, with a {@linkplain Rows#table text table}. */
+  public PipelineKit append(String name, String table) {
+    return append(name, Rows.table(table));
+  }
+
+  /** Adds rows, which the next run of an incremental transform gets as its added rows. */
+  public PipelineKit append(String name, Rows rows) {
+    session.store(setup, name, rows, WriteMode.APPEND);
+    return this;
+  }
+
+  /**
+   * Runs what the selectors name, or else every transform whose outputs were not given. A transform
+   * that fails, fails the test.
+   */
+  public RunResult run(String... selectors) {
+    return run(RunOptions.ALL.selecting(selectors));
+  }
+
+  /** As {@link #run(String...)}, such as for a forced run or a full refresh. */
+  public RunResult run(RunOptions options) {
+    return Session.requireSuccess(session.run(setup, options));
+  }
+
+  /** Runs, requires that a transform fails, and returns the first one's failure. */
+  public Failure runToFailure(String... selectors) {
+    return session.run(setup, RunOptions.ALL.selecting(selectors)).transforms().stream()
+        .filter(transform -> transform.status() == Status.FAILED)
+        .flatMap(transform -> Stream.ofNullable(transform.failure()))
+        .findFirst()
+        .orElseThrow(() -> new AssertionError("A transform was expected to fail, but none did."));
+  }
+
+  /** Starts assertions on a dataset, or on an unstored result of a transform that has run. */
+  public RowsAssert assertThat(String name) {
+    return RowsAssert.assertThatRows(rows(name));
+  }
+
+  /** Requires that the outputs of incremental transforms hold what a rebuild would now give. */
+  public void assertIncrementalEqualsRebuild() {
+    session.compareWithRebuild(setup);
+  }
+
+  /** The rows of a dataset, or of an unstored result of a transform that has run. */
+  public MemorySource rows(String name) {
+    return session.rows(setup, name);
+  }
+
+  /** As {@link #rows}, with each row as a record whose components name its columns. */
+  public <R extends Record> List<R> records(String name, Class<R> type) {
+    MemorySource rows = rows(name);
+    return rows.read().toRows().stream().map(RecordMapping.of(type).reader(rows.schema())).toList();
+  }
+
+  /** How many rows each commit that changed the dataset wrote, such as a generator's batches. */
+  public List<Long> commits(String alias) {
+    return session.table(alias).history().stream()
+        .filter(TableCommit::changesData)
+        .map(commit -> commit.added().stream().mapToLong(DataFile::rows).sum())
+        .toList();
+  }
+
+  /** What the transform and its hooks wrote with {@code context.log} in the last run. */
+  public List<String> log(String transform) {
+    return session.log(transform);
+  }
+}
