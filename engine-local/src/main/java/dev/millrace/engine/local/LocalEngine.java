@@ -8,11 +8,18 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.MemorySource;
+import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.table.TableSource;
 import dev.millrace.engine.local.table.Tables;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tech.tablesaw.api.Table;
@@ -20,6 +27,7 @@ import tech.tablesaw.api.Table;
 /** Evaluates plans on columnar batches, and gives native transforms Tablesaw tables. */
 final class LocalEngine implements Engine<Table> {
   private static final String THREADS = "threads";
+  private static final int SHALLOW_LEVELS = 100;
 
   private final Workers workers;
 
@@ -29,7 +37,8 @@ final class LocalEngine implements Engine<Table> {
 
   @Override
   public BatchReader rows(Plan plan) {
-    BatchReader rows = withinHeap(() -> new Execution(workers).start(plan).stream(workers));
+    BatchReader rows =
+        run(plan, flow -> isDeep(plan) ? flow.readAhead(workers) : flow.stream(workers));
     return new BatchReader() {
       @Override
       public @Nullable Batch next() {
@@ -50,21 +59,14 @@ final class LocalEngine implements Engine<Table> {
 
   @Override
   public Plan retain(Plan plan) {
-    return withinHeap(
-        () ->
-            new Plan.Scan(
-                new MemorySource(
-                    "result", plan.schema(), new Execution(workers).start(plan).toList(workers))));
+    return new Plan.Scan(
+        new MemorySource("result", plan.schema(), run(plan, flow -> flow.toList(workers))));
   }
 
   @Override
   public Table evaluate(Plan plan) {
-    return withinHeap(
-        () ->
-            Tables.of(
-                plan.schema(),
-                new Execution(workers).start(plan).toBatch(plan.schema(), workers),
-                workers));
+    return run(
+        plan, flow -> Tables.of(plan.schema(), flow.toBatch(plan.schema(), workers), workers));
   }
 
   @Override
@@ -86,12 +88,26 @@ final class LocalEngine implements Engine<Table> {
     workers.close();
   }
 
-  private static <T> T withinHeap(Supplier<T> work) {
+  private <T> T run(Plan plan, Function<Flow, T> reader) {
+    Supplier<T> work = () -> reader.apply(new Execution(workers).start(plan));
     try {
-      return work.get();
+      return isDeep(plan) ? workers.call(work) : work.get();
     } catch (OutOfMemoryError e) {
       throw outOfMemory(e);
     }
+  }
+
+  /** Whether walking the plan might overflow the caller's stack. */
+  private static boolean isDeep(Plan plan) {
+    Collection<Plan> level = List.of(plan);
+    for (int depth = 0; depth < SHALLOW_LEVELS && !level.isEmpty(); depth++) {
+      Set<Plan> below = Collections.newSetFromMap(new IdentityHashMap<>());
+      for (Plan node : level) {
+        below.addAll(node.inputs());
+      }
+      level = below;
+    }
+    return !level.isEmpty();
   }
 
   private static MillraceException outOfMemory(OutOfMemoryError cause) {

@@ -12,6 +12,7 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Window;
 import dev.millrace.api.frame.WindowSpec;
+import java.math.BigDecimal;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -65,8 +66,8 @@ class LargeInputTest extends EngineFixture {
   @ValueSource(strings = {"dense", "rising", "falling", "sparse", "dense with a late outlier"})
   void groupsComeInTheOrderOfTheirFirstRows(String keys) {
     List<List<Object>> rows =
-        IntStream.range(0, 40_000)
-            .mapToObj(id -> row(key(keys, id), "t" + id % 3, (long) id))
+        IntStream.range(0, 45_000)
+            .mapToObj(id -> row(key(keys, id), "t" + id % 2, (long) id))
             .toList();
     Map<List<Object>, Long> sums = new LinkedHashMap<>();
     rows.forEach(row -> sums.merge(row.subList(0, 2), (Long) row.get(2), Long::sum));
@@ -111,6 +112,53 @@ class LargeInputTest extends EngineFixture {
               seeminglyMore.join(many, type, on))) {
         assertThat(counted(rows(joined))).isEqualTo(counted(NaiveEngine.rows(joined.plan())));
       }
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = "CROSS", mode = EnumSource.Mode.EXCLUDE)
+  void joinsOnRangesFindEveryPair(JoinType type) {
+    Frame points =
+        frame("k: int, at: int", 90, id -> row(id % 3, id % 20 == 0 ? null : random.nextInt(100)));
+    Frame spans =
+        frame(
+            "key: int, low: decimal(5,1), length: int",
+            70,
+            id ->
+                row(
+                    id % 2,
+                    id % 9 == 0 ? null : BigDecimal.valueOf(random.nextInt(200) * 5L, 1),
+                    random.nextInt(8)));
+    Expr within = col("at").between(col("low"), col("low").plus(col("length")));
+
+    for (Expr on :
+        List.of(
+            within,
+            within.and(col("k").eq(col("key"))),
+            col("low").gt(col("at").plus(80)),
+            col("at").gt(col("length").plus(90)))) {
+      for (Frame joined : List.of(points.join(spans, type, on), spans.join(points, type, on))) {
+        assertThat(counted(rows(joined))).isEqualTo(counted(NaiveEngine.rows(joined.plan())));
+      }
+    }
+  }
+
+  @Test
+  void aRangeThatOverflowsOnlyInRowsWithoutAMatchIsNoError() {
+    Frame points =
+        frame("k: int, at: int", 40, id -> row(id == 0 ? 1 : 0, id == 0 ? Integer.MAX_VALUE : id));
+    Frame spans =
+        frame(
+            "key: int, low: int", 40, id -> row(id == 0 ? 2 : 0, id == 0 ? Integer.MAX_VALUE : id));
+
+    for (Expr below :
+        List.of(col("at").gt(col("low").plus(37)), col("at").plus(37).lt(col("low")))) {
+      assertThat(
+              points
+                  .join(spans, JoinType.FULL, col("k").eq(col("key")).and(below))
+                  .dropNulls()
+                  .count())
+          .isEqualTo(1);
     }
   }
 

@@ -112,6 +112,16 @@ class OptimizerTest extends EngineFixture {
   }
 
   @Test
+  void aPlanThatALoopMadeThousandsOfStepsDeepStillRuns() {
+    Frame frame = frame(customers).filter(col("customer").eq(1)).select("customer");
+    for (int step = 0; step < 5000; step++) {
+      frame = frame.withColumn("customer", col("customer").plus(1)).filter(col("customer").gt(0));
+    }
+
+    assertThat(rows(frame)).containsExactly(row(5001));
+  }
+
+  @Test
   void anEmptySideSparesReadingTheOther() {
     assertThat(
             frame(orders)

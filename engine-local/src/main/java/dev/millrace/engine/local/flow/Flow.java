@@ -108,9 +108,12 @@ public record Flow(List<Morsel> morsels) {
 
   /** The rows in order, made a little ahead of the reader. */
   public BatchReader stream(Workers workers) {
-    return Math.min(morsels.size(), workers.threads()) <= 1
-        ? read()
-        : new ReadAhead(morsels, workers);
+    return Math.min(morsels.size(), workers.threads()) <= 1 ? read() : readAhead(workers);
+  }
+
+  /** The rows in order, none of them made on the reader's thread. */
+  public BatchReader readAhead(Workers workers) {
+    return new ReadAhead(morsels, workers);
   }
 
   /** All rows in order. */

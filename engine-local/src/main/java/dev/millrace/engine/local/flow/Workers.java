@@ -1,5 +1,7 @@
 package dev.millrace.engine.local.flow;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.engine.local.vector.Concatenation;
@@ -10,8 +12,10 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.IntConsumer;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
@@ -59,6 +63,13 @@ public final class Workers implements AutoCloseable {
     } else {
       start(Math.min(tasks, threads), job).await();
     }
+  }
+
+  /** Does the work on one of these threads, for the sake of its large stack. */
+  public <T> T call(Supplier<T> work) {
+    AtomicReference<T> result = new AtomicReference<>();
+    start(1, () -> result.set(work.get())).await();
+    return requireNonNull(result.get());
   }
 
   /** The tasks' results, in order. */

@@ -13,7 +13,7 @@ public interface Accumulator {
     Type input = call.arguments().isEmpty() ? Type.NULL : call.arguments().get(0).type();
     return switch (call.function()) {
       case COUNT -> new Count();
-      case COUNT_DISTINCT -> new DistinctCount(call);
+      case COUNT_DISTINCT -> new DistinctCount(call, workers);
       case SUM, AVG -> input.kind().isFloating() ? new DoubleSum(call) : new ExactSum(call);
       case MIN, MAX -> Longs.canHold(input) ? new LongExtreme(call) : new ObjectExtreme(call);
       case MIN_BY, MAX_BY -> new ObjectExtreme(call);

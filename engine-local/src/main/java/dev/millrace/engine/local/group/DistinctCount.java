@@ -7,6 +7,7 @@ import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Term;
+import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
@@ -16,8 +17,10 @@ import java.util.stream.Stream;
 /** Counts distinct values, by keeping one table of (group, value) for all groups. */
 final class DistinctCount implements Accumulator {
   private final KeyTable pairs;
+  private final Workers workers;
 
-  DistinctCount(AggregateCall call) {
+  DistinctCount(AggregateCall call, Workers workers) {
+    this.workers = workers;
     this.pairs =
         new KeyTable(
             Stream.concat(Stream.of(Type.INT), call.arguments().stream().map(Term::type)).toList());
@@ -28,16 +31,21 @@ final class DistinctCount implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch arguments) {
-    List<Vector> columns = new ArrayList<>(arguments.columns());
-    columns.add(0, new IntVector(Type.INT, arguments.rows(), groups, null));
-    pairs.insert(new Batch(arguments.rows(), columns));
+    pairs.insert(paired(groups, arguments.rows(), arguments.columns()));
   }
 
   @Override
   public void merge(Accumulator other, int[] from, int[] to, int count) {
     Batch added = ((DistinctCount) other).pairs.keys();
     int[] groups = Vectors.gather(to, ((IntVector) added.column(0)).values(), added.rows());
-    add(groups, new Batch(added.rows(), added.columns().subList(1, added.columns().size())));
+    pairs.insertAll(
+        paired(groups, added.rows(), added.columns().subList(1, added.columns().size())), workers);
+  }
+
+  private static Batch paired(int[] groups, int rows, List<Vector> values) {
+    List<Vector> columns = new ArrayList<>(values);
+    columns.add(0, new IntVector(Type.INT, rows, groups, null));
+    return new Batch(rows, columns);
   }
 
   @Override

@@ -51,21 +51,23 @@ public final class Grouping {
 
     Groups() {
       if (aggregate.keys().isEmpty()) {
-        numbersOf(new Batch(1, List.of()));
+        reserved(table.insert(new Batch(1, List.of())));
       }
     }
 
     @Override
     public void accept(Batch batch) {
       int[] groups =
-          aggregate.keys().isEmpty() ? new int[batch.rows()] : numbersOf(keys.apply(batch));
+          aggregate.keys().isEmpty()
+              ? new int[batch.rows()]
+              : reserved(table.insert(keys.apply(batch)));
       for (int call = 0; call < inputs.size(); call++) {
         inputs.get(call).feed(batch, groups, accumulators.get(call)::add);
       }
     }
 
     Groups absorb(Groups other) {
-      int[] to = numbersOf(other.table.keys());
+      int[] to = reserved(table.insertAll(other.table.keys(), workers));
       int[] from = Vectors.range(0, to.length);
       workers.map(
           accumulators.size(),
@@ -90,8 +92,7 @@ public final class Grouping {
       return new Batch(groups, parts.stream().flatMap(List::stream).toList());
     }
 
-    private int[] numbersOf(Batch keyColumns) {
-      int[] numbers = table.insert(keyColumns);
+    private int[] reserved(int[] numbers) {
       for (Accumulator accumulator : accumulators) {
         accumulator.reserve(table.size());
       }

@@ -9,6 +9,7 @@ import dev.millrace.engine.local.expression.Kernels;
 import dev.millrace.engine.local.expression.Selector;
 import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.term.Projection;
 import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Vectors;
@@ -25,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class HashJoin {
   private final JoinTable table;
+  private final int probeWidth;
+  private final List<Term> conditions;
   private final Keep probeSide;
   private final Keep buildSide;
   private final Projection probeKeys;
@@ -37,12 +40,15 @@ final class HashJoin {
 
   HashJoin(
       JoinTable table,
+      int probeWidth,
       Keep probeSide,
       Keep buildSide,
       List<Term> conditions,
       List<Integer> outputs) {
     BitSet used = Terms.columns(conditions);
     this.table = table;
+    this.probeWidth = probeWidth;
+    this.conditions = conditions;
     this.probeSide = probeSide;
     this.buildSide = buildSide;
     this.probeKeys = new Projection(table.probeTerms());
@@ -56,11 +62,12 @@ final class HashJoin {
   }
 
   /** The pairs, and the probe rows that are given on their own. */
-  Flow probe(Flow input) {
+  Flow probe(Flow input, Workers workers) {
+    RangeIndex ranges = RangeIndex.of(table, conditions, probeWidth, workers);
     return input.expand(
         () -> {
           Function<Batch, int[]> finder = table.finder();
-          return batch -> new Matches(batch, finder.apply(probeKeys.apply(batch)));
+          return batch -> new Matches(batch, finder.apply(probeKeys.apply(batch)), ranges);
         });
   }
 
@@ -75,10 +82,9 @@ final class HashJoin {
           List<Vector> columns = new ArrayList<>();
           for (int column : outputs) {
             columns.add(
-                column < probeSchema.size()
+                column < probeWidth
                     ? Vector.repeat(probeSchema.type(column), null, own.length)
-                    : Vectors.refer(
-                        table.rows().column(column - probeSchema.size()), own, own.length));
+                    : Vectors.refer(table.rows().column(column - probeWidth), own, own.length));
           }
           return new Batch(own.length, columns);
         });
@@ -88,12 +94,15 @@ final class HashJoin {
   private final class Matches implements BatchReader {
     private final Batch probe;
     private final int[] keys;
+    private final @Nullable Candidates candidates;
     private final boolean[] matched;
     private int row;
     private int doneInRow;
     private boolean ended;
 
-    Matches(Batch probe, int[] keys) {
+    Matches(Batch probe, int[] keys, @Nullable RangeIndex ranges) {
+      Candidates all = table.isUnique() ? null : table.candidates(keys);
+      this.candidates = all == null || ranges == null ? all : ranges.narrow(all, probe);
       this.probe = probe;
       this.keys = keys;
       this.matched = new boolean[probeSide == Keep.PAIRS ? 0 : keys.length];
@@ -112,7 +121,7 @@ final class HashJoin {
       }
       while (row < keys.length) {
         Cancellation.check();
-        Pairs pairs = table.isUnique() ? uniqueCandidates() : candidates();
+        Pairs pairs = candidates == null ? uniquePairs() : nextPairs(candidates);
         applyResidual(pairs);
         markBuild(pairs);
         for (int i = 0; probeSide != Keep.PAIRS && i < pairs.count; i++) {
@@ -126,7 +135,7 @@ final class HashJoin {
       return probeSide == Keep.PAIRS ? null : loneProbeRows();
     }
 
-    private Pairs uniqueCandidates() {
+    private Pairs uniquePairs() {
       int[] probeRows = new int[keys.length];
       int count = 0;
       for (int i = 0; i < keys.length; i++) {
@@ -139,42 +148,36 @@ final class HashJoin {
       return new Pairs(probeRows, keys, count);
     }
 
-    private Pairs candidates() {
+    private Pairs nextPairs(Candidates all) {
       Pairs pairs = new Pairs(Vectors.BATCH_ROWS);
       int count = 0;
       for (; row < keys.length; row++) {
-        int key = keys[row];
-        if (key >= 0) {
-          int from = table.start(key) + doneInRow;
-          int wanted = wanted(from, table.start(key + 1));
-          int taken = Math.min(wanted, Vectors.BATCH_ROWS - count);
-          for (int i = 0; i < taken; i++) {
-            pairs.probeRows[count] = row;
-            pairs.buildRows[count++] = table.rowAt(from + i);
-          }
-          if (taken < wanted) {
-            doneInRow += taken;
-            break;
-          }
-          doneInRow = 0;
+        int from = all.from[row] + doneInRow;
+        int wanted = from == all.to[row] ? 0 : wanted(all.rows[from], all.to[row] - from);
+        int taken = Math.min(wanted, Vectors.BATCH_ROWS - count);
+        for (int i = 0; i < taken; i++) {
+          pairs.probeRows[count] = row;
+          pairs.buildRows[count++] = all.rows[from + i];
         }
+        if (taken < wanted) {
+          doneInRow += taken;
+          break;
+        }
+        doneInRow = 0;
       }
       pairs.count = count;
       return pairs;
     }
 
-    /** How many of the current row's candidates can still change the result. */
-    private int wanted(int from, int to) {
+    /** How many of the current row's remaining candidates can still change the result. */
+    private int wanted(int first, int remaining) {
       if (probeSide.excludesPairs()) {
-        return matched[row] ? 0 : residual == null ? 1 : to - from;
+        return matched[row] ? 0 : residual == null ? 1 : remaining;
       }
       // Whoever marked a key's first row goes on to mark the rest.
-      boolean marked =
-          buildSide.excludesPairs()
-              && residual == null
-              && doneInRow == 0
-              && buildMatched[table.rowAt(from)];
-      return marked ? 0 : to - from;
+      return buildSide.excludesPairs() && residual == null && doneInRow == 0 && buildMatched[first]
+          ? 0
+          : remaining;
     }
 
     private void applyResidual(Pairs pairs) {

@@ -5,6 +5,7 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.filter.KeySet;
 import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.term.Terms;
 import java.util.BitSet;
 import java.util.List;
@@ -16,9 +17,11 @@ import java.util.List;
  */
 public final class InnerJoins {
   private final JoinGraph graph;
+  private final Workers workers;
 
   public InnerJoins(Plan.Join join, JoinContext context) {
     this.graph = new JoinGraph(join, context);
+    this.workers = context.workers();
   }
 
   /** The columns {@code outputs} of the join. The filters are on all its columns. */
@@ -31,7 +34,8 @@ public final class InnerJoins {
     if (streamed.isLoaded() && streamed.rows().rows() == 0) {
       return Flow.EMPTY;
     }
-    return new ProbeChain(graph, streamed, outputs.stream().map(graph::column).toList()).flow();
+    return new ProbeChain(graph, streamed, outputs.stream().map(graph::column).toList())
+        .flow(workers);
   }
 
   /** Tells the inputs yet to be read which keys can match, and returns whether any can. */

@@ -64,16 +64,26 @@ final class JoinTable {
     };
   }
 
-  /**
-   * The rows with a key are those at the positions from {@code start(key)} up to {@code start(key +
-   * 1)}.
-   */
-  int start(int key) {
-    return starts.length == 0 ? key : starts[key];
+  /** The rows with each of the key numbers, for a table that is not unique. */
+  Candidates candidates(int[] numbers) {
+    int[] from = new int[numbers.length];
+    int[] to = new int[numbers.length];
+    for (int row = 0; row < numbers.length; row++) {
+      from[row] = starts[Math.max(0, numbers[row])];
+      to[row] = starts[numbers[row] + 1];
+    }
+    return new Candidates(from, to, rowsByKey);
   }
 
-  int rowAt(int position) {
-    return starts.length == 0 ? position : rowsByKey[position];
+  /** Each row's key number, for a table that is not unique. */
+  int[] keyOfRow() {
+    int[] numbers = new int[rowsByKey.length];
+    for (int key = 0; key < table.size(); key++) {
+      for (int position = starts[key]; position < starts[key + 1]; position++) {
+        numbers[rowsByKey[position]] = key;
+      }
+    }
+    return numbers;
   }
 
   private void arrange(int[] numbers) {

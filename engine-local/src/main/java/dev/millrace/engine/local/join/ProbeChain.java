@@ -2,6 +2,7 @@ package dev.millrace.engine.local.join;
 
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.term.Equality;
 import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
@@ -34,14 +35,14 @@ final class ProbeChain {
     waiting.sort(Comparator.comparingDouble(JoinInput::size));
   }
 
-  Flow flow() {
+  Flow flow(Workers workers) {
     List<HashJoin> joins = new ArrayList<>();
     while (!waiting.isEmpty()) {
       joins.add(next());
     }
     Flow flow = streamed.flow();
     for (HashJoin join : joins) {
-      flow = join.probe(flow);
+      flow = join.probe(flow, workers);
     }
     return flow;
   }
@@ -105,6 +106,7 @@ final class ProbeChain {
     layout = waiting.isEmpty() ? outputs : both.stream().filter(needed::get).toList();
     return new HashJoin(
         table,
+        both.size() - input.schema().size(),
         Keep.PAIRS,
         Keep.PAIRS,
         residual.stream().map(condition -> Terms.move(condition, both::indexOf)).toList(),

@@ -54,11 +54,12 @@ public final class SidedJoin {
     HashJoin hashJoin =
         new HashJoin(
             new JoinTable(build.rows(), keys),
+            probe.schema().size(),
             keep(probe),
             keep(build),
             residual,
             outputs.stream().map(column -> positionOf(column, probe)).toList());
-    Flow probed = hashJoin.probe(probe.flow());
+    Flow probed = hashJoin.probe(probe.flow(), context.workers());
     if (keep(build) == Keep.PAIRS) {
       return probed;
     }

@@ -30,15 +30,13 @@ final class HashIndex implements KeyIndex {
     return lookUp(words, rows, false);
   }
 
+  /** Most rows are settled by passes in which the processor waits for many cache misses at once. */
   private int[] lookUp(long[][] words, int rows, boolean add) {
     int[] hashes = hashes(words, rows);
-    int[] numbers = new int[rows];
-    // A pass with no branches lets the processor wait for many cache misses at once.
+    int[] numbers = slots.candidates(hashes);
+    boolean[] differs = keys.differ(numbers, words);
     for (int row = 0; row < rows; row++) {
-      numbers[row] = Slots.number(slots.entry(slots.first(hashes[row])));
-    }
-    for (int row = 0; row < rows; row++) {
-      if (add || numbers[row] >= 0) {
+      if (numbers[row] < 0 ? add : differs[row]) {
         numbers[row] = numberOf(words, row, hashes[row], add);
       }
     }

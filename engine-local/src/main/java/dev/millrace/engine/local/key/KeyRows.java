@@ -40,15 +40,25 @@ final class KeyRows {
   }
 
   boolean matches(int number, long[][] columns, int row) {
-    if (width == 1) {
-      return words[number] == columns[0][row];
-    }
+
     for (int column = 0; column < width; column++) {
       if (words[number * width + column] != columns[column][row]) {
         return false;
       }
     }
     return true;
+  }
+
+  /** For each row whose number is not negative, whether it has another key than that one. */
+  boolean[] differ(int[] numbers, long[][] columns) {
+    boolean[] differs = new boolean[numbers.length];
+    for (int column = 0; column < width && size > 0; column++) {
+      long[] values = columns[column];
+      for (int row = 0; row < numbers.length; row++) {
+        differs[row] |= word(Math.max(0, numbers[row]), column) != values[row];
+      }
+    }
+    return differs;
   }
 
   long[] column(int column) {

@@ -5,10 +5,14 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
+import dev.millrace.engine.local.flow.Cancellation;
+import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * Numbers distinct keys from 0, in the order in which they first come. Null is a key like any
@@ -17,6 +21,7 @@ import java.util.function.Function;
 public final class KeyTable {
   private static final long MOST_CELLS = 1 << 25;
   private static final long CELLS_PER_KEY = 32;
+  private static final int SAMPLE = 256;
 
   private final List<KeyCoder> coders;
   private final KeyRows keys;
@@ -47,6 +52,56 @@ public final class KeyTable {
       numbers = requireNonNull(index.insert(words, rows));
     }
     return numbers;
+  }
+
+  /**
+   * As {@link #insert}, for any number of rows. If a sample says that most keys are here already,
+   * all threads look for them first.
+   */
+  public int[] insertAll(Batch batch, Workers workers) {
+    int rows = batch.rows();
+    int[] numbers = new int[rows];
+    if (mostlyKnows(batch)) {
+      workers.mapRanges(
+          rows,
+          (part, from, to) -> {
+            Function<Batch, int[]> finder = finder();
+            for (int start = from; start < to; start += Vectors.BATCH_ROWS) {
+              int[] found =
+                  finder.apply(
+                      Vectors.slice(batch, start, Math.min(to, start + Vectors.BATCH_ROWS)));
+              System.arraycopy(found, 0, numbers, start, found.length);
+            }
+            return part;
+          });
+    } else {
+      Arrays.fill(numbers, -1);
+    }
+    int[] absent = new int[Math.min(rows, Vectors.BATCH_ROWS)];
+    for (int row = 0; row < rows; ) {
+      Cancellation.check();
+      int count = 0;
+      for (; row < rows && count < absent.length; row++) {
+        absent[count] = row;
+        count += numbers[row] >>> 31;
+      }
+      int[] added = insert(batch.take(absent, count));
+      for (int i = 0; i < count; i++) {
+        numbers[absent[i]] = added[i];
+      }
+    }
+    return numbers;
+  }
+
+  private boolean mostlyKnows(Batch batch) {
+    if (size() < Vectors.BATCH_ROWS || batch.rows() < Vectors.BATCH_ROWS) {
+      return false;
+    }
+    int[] sample = IntStream.range(0, SAMPLE).map(i -> i * (batch.rows() / SAMPLE)).toArray();
+    return IntStream.of(finder().apply(batch.take(sample, SAMPLE)))
+            .filter(number -> number >= 0)
+            .count()
+        > SAMPLE / 2;
   }
 
   /** For one thread: gives the number of each row's key, or -1. */

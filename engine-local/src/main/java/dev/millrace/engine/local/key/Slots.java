@@ -44,6 +44,24 @@ final class Slots {
     entries[slot] = ((long) hash << 32) | (number + 1);
   }
 
+  /** For each hash, the number of the first entry that has it, or -1. */
+  int[] candidates(int[] hashes) {
+    long[] found = new long[hashes.length];
+    for (int i = 0; i < hashes.length; i++) {
+      found[i] = entries[first(hashes[i])];
+    }
+    int[] numbers = new int[hashes.length];
+    for (int i = 0; i < hashes.length; i++) {
+      long entry = found[i];
+      for (int slot = first(hashes[i]); entry != FREE && hash(entry) != hashes[i]; ) {
+        slot = next(slot);
+        entry = entries[slot];
+      }
+      numbers[i] = number(entry);
+    }
+    return numbers;
+  }
+
   /** Adds a number whose key is known to be new. */
   void add(int hash, int number) {
     int slot = first(hash);

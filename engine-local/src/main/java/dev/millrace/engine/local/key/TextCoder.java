@@ -30,33 +30,14 @@ final class TextCoder implements KeyCoder {
 
   @Override
   public long[] encode(Vector keys) {
-    long[] words = new long[keys.size()];
+    int[] numbers =
+        keys instanceof DictionaryVector coded && isWorthRemembering(coded)
+            ? numbersOf(coded)
+            : known.numbersOf(BytesVector.flatten(keys), learns);
+    long[] words = new long[numbers.length];
     boolean[] nulls = keys.nulls();
-    if (keys instanceof DictionaryVector coded && isWorthRemembering(coded)) {
-      int[] codes = coded.codes();
-      int[] numbers = numbersByCode;
-      for (int row = 0; row < words.length; row++) {
-        if (nulls != null && nulls[row]) {
-          words[row] = NULL;
-        } else {
-          int number = numbers[codes[row]];
-          if (number == UNSEEN) {
-            number = numberOf(coded.dictionary(), codes[row]);
-            numbers[codes[row]] = number;
-          }
-          words[row] = number < 0 ? UNKNOWN : number;
-        }
-      }
-      return words;
-    }
-    BytesVector text = BytesVector.flatten(keys);
     for (int row = 0; row < words.length; row++) {
-      if (nulls != null && nulls[row]) {
-        words[row] = NULL;
-      } else {
-        int number = numberOf(text, row);
-        words[row] = number < 0 ? UNKNOWN : number;
-      }
+      words[row] = nulls != null && nulls[row] ? NULL : numbers[row] < 0 ? UNKNOWN : numbers[row];
     }
     return words;
   }
@@ -94,7 +75,29 @@ final class TextCoder implements KeyCoder {
     return numbersByCode.length > 0;
   }
 
-  private int numberOf(BytesVector text, int row) {
-    return known.numberOf(text.data(), text.offsets()[row], text.offsets()[row + 1], learns);
+  private int[] numbersOf(DictionaryVector coded) {
+    int[] codes = coded.codes();
+    int[] numbers = new int[coded.size()];
+    int[] fresh = null;
+    int count = 0;
+    for (int row = 0; row < numbers.length; row++) {
+      numbers[row] = coded.isNull(row) ? 0 : numbersByCode[codes[row]];
+      if (numbers[row] == UNSEEN) {
+        fresh = fresh == null ? new int[numbers.length] : fresh;
+        fresh[count++] = codes[row];
+        numbersByCode[codes[row]] = -1;
+      }
+    }
+    if (fresh == null) {
+      return numbers;
+    }
+    int[] found =
+        known.numbersOf(
+            BytesVector.flatten(new DictionaryVector(count, fresh, coded.dictionary(), null)),
+            learns);
+    for (int i = 0; i < count; i++) {
+      numbersByCode[fresh[i]] = found[i];
+    }
+    return numbersOf(coded);
   }
 }

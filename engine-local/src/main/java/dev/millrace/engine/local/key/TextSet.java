@@ -21,17 +21,49 @@ final class TextSet {
     return new BytesVector(type, size, data, offsets, null);
   }
 
-  /** The value's number. One that is new is added if {@code add}, and else gives -1. */
-  int numberOf(byte[] text, int from, int to, boolean add) {
-    int hash = hash(text, from, to);
+  /**
+   * Each value's number. One that is new is added if {@code add}, and else gives -1. The work is in
+   * passes, so that the processor waits for many cache misses at once.
+   */
+  int[] numbersOf(BytesVector values, boolean add) {
+    byte[] text = values.data();
+    int[] ends = values.offsets();
+    int[] hashes = new int[values.size()];
+    for (int row = 0; row < hashes.length; row++) {
+      hashes[row] = hash(text, ends[row], ends[row + 1]);
+    }
+    int[] numbers = slots.candidates(hashes);
+    boolean[] differs = new boolean[numbers.length];
+    for (int row = 0; row < numbers.length; row++) {
+      differs[row] =
+          ends[row + 1] > ends[row]
+              && data[Math.min(data.length - 1, offsets[Math.max(0, numbers[row])])]
+                  != text[ends[row]];
+    }
+    for (int row = 0; row < numbers.length; row++) {
+      boolean unsettled =
+          numbers[row] < 0
+              ? add
+              : differs[row] || !holds(numbers[row], text, ends[row], ends[row + 1]);
+      if (unsettled && !values.isNull(row)) {
+        numbers[row] = numberOf(text, ends[row], ends[row + 1], hashes[row], add);
+      }
+    }
+    return numbers;
+  }
+
+  private boolean holds(int number, byte[] text, int from, int to) {
+    return Arrays.equals(data, offsets[number], offsets[number + 1], text, from, to);
+  }
+
+  private int numberOf(byte[] text, int from, int to, int hash, boolean add) {
     for (int slot = slots.first(hash); ; slot = slots.next(slot)) {
       long entry = slots.entry(slot);
       if (entry == Slots.FREE) {
         return add ? append(text, from, to, slot, hash) : -1;
       }
       int number = Slots.number(entry);
-      if (Slots.hash(entry) == hash
-          && Arrays.equals(data, offsets[number], offsets[number + 1], text, from, to)) {
+      if (Slots.hash(entry) == hash && holds(number, text, from, to)) {
         return number;
       }
     }

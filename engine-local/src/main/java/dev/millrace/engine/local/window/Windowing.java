@@ -49,8 +49,9 @@ public final class Windowing {
     if (size == 0) {
       return Flow.EMPTY;
     }
-    int[] partitionOf = new int[size];
-    int[] starts = partition(rows, partitionOf);
+    KeyTable table = new KeyTable(window.partitionBy().stream().map(Term::type).toList());
+    int[] partitionOf = table.insertAll(new Projection(window.partitionBy()).apply(rows), workers);
+    int[] starts = starts(partitionOf, table.size());
     SortCodes codes =
         new SortCodes(size, workers)
             .then(new IntVector(Type.INT, size, partitionOf, null))
@@ -73,17 +74,9 @@ public final class Windowing {
     return new Flow(morsels).bundled(workers);
   }
 
-  /** Numbers each row's partition, and returns where each will start, and then the row count. */
-  private int[] partition(Batch rows, int[] partitionOf) {
-    KeyTable table = new KeyTable(window.partitionBy().stream().map(Term::type).toList());
-    Batch keys = new Projection(window.partitionBy()).apply(rows);
-    for (int from = 0; from < rows.rows(); from += Vectors.BATCH_ROWS) {
-      Cancellation.check();
-      int[] numbers =
-          table.insert(Vectors.slice(keys, from, Math.min(rows.rows(), from + Vectors.BATCH_ROWS)));
-      System.arraycopy(numbers, 0, partitionOf, from, numbers.length);
-    }
-    int[] starts = new int[table.size() + 1];
+  /** Where each partition will start, and then the row count. */
+  private static int[] starts(int[] partitionOf, int partitions) {
+    int[] starts = new int[partitions + 1];
     for (int partition : partitionOf) {
       starts[partition + 1]++;
     }
