@@ -60,7 +60,7 @@ final class TimeCases extends Topic {
         .expect(dateSub(DAY, 3), "date", "2024-01-28", "2020-12-31", "1582-10-07", null)
         .expect(DAY.plus(1), "date", "2024-02-01", "2021-01-04", "1582-10-11", null)
         .expect(addMonths(DAY, 1), "date", "2024-02-29", "2021-02-03", "1582-11-10", null)
-        .expect(dateDiff(DAY, "2021-01-01"), "int", 1125, 2, -160059, null)
+        .expect(dateDiff(DAY, "2021-01-01"), "int", 1125, 2, -160060, null)
         .expect(lastDay(DAY), "date", "2024-01-31", "2021-01-31", "1582-10-31", null)
         .expect(makeDate(year(DAY), 2, 28), "date", "2024-02-28", "2021-02-28", "1582-02-28", null)
         .expect(trunc(DAY, "quarter"), "date", "2024-01-01", "2021-01-01", "1582-10-01", null)
