@@ -18,8 +18,7 @@ final class ColumnOperations {
   private ColumnOperations() {}
 
   static Relation select(Relation relation, List<Node> nodes) {
-    Scope scope = new Scope(relation);
-    if (!nodes.stream().allMatch(scope::holds)) {
+    if (nodes.stream().anyMatch(node -> node.contains(Operation.Aggregate.class::isInstance))) {
       return new Aggregation(relation, List.of())
           .compute(
               nodes.stream().map(node -> new Aggregation.Result(node.name(), node, null)).toList());

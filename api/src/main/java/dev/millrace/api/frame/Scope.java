@@ -40,7 +40,7 @@ final class Scope {
     }
     List<String> parts = parts(name);
     for (int start = Math.min(1, parts.size() - 1); start >= 0; start--) {
-      for (int end = parts.size(); end > start; end--) {
+      for (int end = name.contains("`") ? start + 1 : parts.size(); end > start; end--) {
         String column = String.join(".", parts.subList(start, end));
         List<Integer> found = named(start == 0 ? null : parts.get(0), column);
         if (!found.isEmpty()) {

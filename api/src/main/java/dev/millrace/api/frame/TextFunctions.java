@@ -3,6 +3,7 @@ package dev.millrace.api.frame;
 import dev.millrace.api.plan.ScalarFunction;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Functions of text and bytes. Import them through {@link Functions}. */
@@ -22,9 +23,28 @@ public abstract sealed class TextFunctions extends MathFunctions permits TimeFun
     return Node.call(ScalarFunction.LOWER, text);
   }
 
+  /** Each word between spaces with a capital, and the rest in lower case. */
+  public static Expr initcap(Expr text) {
+    return Node.call(ScalarFunction.INITCAP, text);
+  }
+
   /** Removes spaces, and no other white space, from both ends. */
   public static Expr trim(Expr text) {
     return Node.call(ScalarFunction.TRIM, text);
+  }
+
+  /** Removes any of these characters from both ends. */
+  public static Expr trim(Expr text, String characters) {
+    String any =
+        characters
+            .codePoints()
+            .mapToObj(point -> "\\x{" + Integer.toHexString(point) + "}")
+            .collect(Collectors.joining("", "[", "]+"));
+    return Node.shorthand(
+        "btrim",
+        regexpReplace(text, characters.isEmpty() ? "" : "^" + any + "|" + any + "\\z", ""),
+        text,
+        characters);
   }
 
   public static Expr ltrim(Expr text) {
@@ -76,6 +96,11 @@ public abstract sealed class TextFunctions extends MathFunctions permits TimeFun
 
   public static Expr replace(Expr text, Object search, Object replacement) {
     return Node.call(ScalarFunction.REPLACE, text, search, replacement);
+  }
+
+  /** Replaces each of the characters by the one at its place in the replacements, or by nothing. */
+  public static Expr translate(Expr text, String characters, String replacements) {
+    return Node.call(ScalarFunction.TRANSLATE, text, characters, replacements);
   }
 
   /** Pads on the left to this length, or cuts to it. */
@@ -142,5 +167,10 @@ public abstract sealed class TextFunctions extends MathFunctions permits TimeFun
 
   public static Expr hex(Expr bytes) {
     return Node.call(ScalarFunction.HEX, bytes);
+  }
+
+  /** On one line, however long. */
+  public static Expr base64(Expr bytes) {
+    return Node.call(ScalarFunction.BASE64, bytes);
   }
 }

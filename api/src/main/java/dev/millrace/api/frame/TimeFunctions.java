@@ -78,6 +78,18 @@ public abstract sealed class TimeFunctions extends TextFunctions permits Summary
     return Node.call(ScalarFunction.DATE_DIFF, end, start);
   }
 
+  /** Whole between the same days or the last days of two months. Otherwise a month has 31 days. */
+  public static Expr monthsBetween(Expr end, Expr start) {
+    Expr months = year(end).minus(year(start)).multiply(12).plus(month(end)).minus(month(start));
+    Expr aligned =
+        dayOfMonth(end)
+            .eq(dayOfMonth(start))
+            .or(toDate(end).eq(lastDay(end)).and(toDate(start).eq(lastDay(start))));
+    Expr rest = secondOfMonth(end).minus(secondOfMonth(start)).divide(TimeUnit.DAYS.toSeconds(31));
+    return Node.shorthand(
+        "months_between", when(aligned, months).otherwise(round(months.plus(rest), 8)), end, start);
+  }
+
   public static Expr lastDay(Expr date) {
     return Node.call(ScalarFunction.LAST_DAY, date);
   }
@@ -143,6 +155,16 @@ public abstract sealed class TimeFunctions extends TextFunctions permits Summary
     return Node.call(ScalarFunction.TO_TIMESTAMP, text, pattern);
   }
 
+  /** Null where {@link #toTimestamp(Expr, String)} would fail. */
+  public static Expr tryToTimestamp(Expr text, String pattern) {
+    return Node.call(ScalarFunction.TRY_TO_TIMESTAMP, text, pattern);
+  }
+
+  public static Expr tryToDate(Expr text, String pattern) {
+    return Node.shorthand(
+        "try_to_date", tryToTimestamp(text, pattern).cast(Type.DATE), text, pattern);
+  }
+
   /** Seconds since 1970. */
   public static Expr unixTimestamp(Expr timestamp) {
     return Node.shorthand(
@@ -180,6 +202,10 @@ public abstract sealed class TimeFunctions extends TextFunctions permits Summary
   /** The instant at which that zone's clock showed these fields. */
   public static Expr toUtcTimestamp(Expr timestamp, String zone) {
     return Node.call(ScalarFunction.TO_UTC_TIMESTAMP, timestamp, zone);
+  }
+
+  private static Expr secondOfMonth(Expr moment) {
+    return unixTimestamp(moment).minus(unixTimestamp(trunc(moment, "month")));
   }
 
   private static Expr quotient(Expr dividend, long divisor) {

@@ -107,6 +107,11 @@ public abstract sealed class ValueFunctions permits MathFunctions {
     return Node.call(ScalarFunction.SORT_ARRAY, array);
   }
 
+  /** Keeps the first of each value, null too. */
+  public static Expr arrayDistinct(Expr array) {
+    return Node.call(ScalarFunction.ARRAY_DISTINCT, array);
+  }
+
   public static Expr mapKeys(Expr map) {
     return Node.call(ScalarFunction.MAP_KEYS, map);
   }

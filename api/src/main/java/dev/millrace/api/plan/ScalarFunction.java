@@ -85,6 +85,7 @@ public enum ScalarFunction {
   /** {@code (string)}. Trimming removes spaces alone. */
   UPPER,
   LOWER,
+  INITCAP,
   TRIM,
   LTRIM,
   RTRIM,
@@ -102,6 +103,8 @@ public enum ScalarFunction {
   INSTR,
   /** {@code (string, string search, string replacement)}. */
   REPLACE,
+  /** {@code (string, literal characters, literal replacements)}. */
+  TRANSLATE,
   /** {@code (string, int length, string padding)}. */
   LPAD,
   RPAD,
@@ -124,6 +127,8 @@ public enum ScalarFunction {
   /** {@code (binary)}. */
   CRC32,
   HEX,
+  /** {@code (binary)}: on one line. */
+  BASE64,
 
   /** {@code (date)}: int. Sunday is day 1 of the week, and weeks of the year are ISO's. */
   YEAR,
@@ -157,6 +162,8 @@ public enum ScalarFunction {
   DATE_FORMAT,
   /** {@code (string, literal pattern)}: timestamp. */
   TO_TIMESTAMP,
+  /** As {@link #TO_TIMESTAMP}, with null where that would fail. */
+  TRY_TO_TIMESTAMP,
   /** {@code (timestamp)}: long. */
   UNIX_MICROS,
   /** {@code (long)}: timestamp. */
@@ -186,6 +193,8 @@ public enum ScalarFunction {
   ARRAY_CONTAINS,
   /** {@code (array)}: ascending, nulls first. */
   SORT_ARRAY,
+  /** {@code (array)}: the first of each value, null too. */
+  ARRAY_DISTINCT,
   /** {@code (map)}: an array in entry order. */
   MAP_KEYS,
   MAP_VALUES

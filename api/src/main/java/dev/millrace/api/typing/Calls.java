@@ -68,7 +68,7 @@ public final class Calls {
       case SQRT, EXP, LN, LOG10, LOG2, SIGNUM, SIN, COS, TAN, ASIN, ACOS, ATAN, POW, ATAN2 ->
           signature(DOUBLE, DOUBLE);
       case LENGTH -> signature(INT, first().type().equals(BINARY) ? BINARY : STRING);
-      case UPPER, LOWER, TRIM, LTRIM, RTRIM, REVERSE, REPLACE, REGEXP_REPLACE ->
+      case UPPER, LOWER, INITCAP, TRANSLATE, TRIM, LTRIM, RTRIM, REVERSE, REPLACE, REGEXP_REPLACE ->
           signature(STRING, STRING);
       case CONCAT -> arguments.isEmpty() ? new Term.Literal("", STRING) : signature(STRING, STRING);
       case CONCAT_WS -> call(STRING, arguments.stream().map(Calls::textOrTexts).toList());
@@ -78,7 +78,7 @@ public final class Calls {
       case LPAD, RPAD -> signature(STRING, STRING, INT, STRING);
       case SPLIT -> signature(Type.array(STRING), STRING);
       case REGEXP_EXTRACT -> signature(STRING, STRING, STRING, INT);
-      case MD5, SHA1, SHA2, HEX -> signature(STRING, BINARY, INT);
+      case MD5, SHA1, SHA2, HEX, BASE64 -> signature(STRING, BINARY, INT);
       case CRC32 -> signature(LONG, BINARY);
       case YEAR, QUARTER, MONTH, DAY_OF_MONTH, DAY_OF_WEEK, DAY_OF_YEAR, WEEK_OF_YEAR, DATE_DIFF ->
           signature(INT, DATE);
@@ -90,7 +90,7 @@ public final class Calls {
       case TIMESTAMP_ADD ->
           sameType(Operands.anyTimestamp(first()), Casts.implicit(second(), LONG));
       case DATE_FORMAT -> signature(STRING, TIMESTAMP, STRING);
-      case TO_TIMESTAMP -> signature(TIMESTAMP, STRING);
+      case TO_TIMESTAMP, TRY_TO_TIMESTAMP -> signature(TIMESTAMP, STRING);
       case UNIX_MICROS -> signature(LONG, TIMESTAMP);
       case TIMESTAMP_MICROS -> signature(TIMESTAMP, LONG);
       case FROM_UTC_TIMESTAMP, TO_UTC_TIMESTAMP -> signature(TIMESTAMP, TIMESTAMP, STRING);
@@ -99,7 +99,7 @@ public final class Calls {
       case ELEMENT_AT, TRY_ELEMENT_AT -> NestedRules.element(function, first(), second());
       case SIZE -> NestedRules.size(first());
       case ARRAY_CONTAINS -> NestedRules.contains(first(), second());
-      case SORT_ARRAY ->
+      case SORT_ARRAY, ARRAY_DISTINCT ->
           call(Type.array(NestedRules.elementType(Operands.comparable(first()))), arguments);
       case MAP_KEYS, MAP_VALUES -> NestedRules.entries(function, first());
       case CAST, TRY_CAST, STRUCT, FIELD ->

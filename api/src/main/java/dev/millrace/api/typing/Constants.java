@@ -37,7 +37,7 @@ final class Constants {
       case REGEXP_REPLACE -> replacement(arguments.get(1), text(arguments.get(2)));
       case SHA2 -> bits(Operands.constant(arguments.get(1), Integer.class));
       case DATE_FORMAT -> datePattern(text(arguments.get(1)), FORMAT_LETTERS);
-      case TO_TIMESTAMP -> datePattern(text(arguments.get(1)), PARSE_LETTERS);
+      case TO_TIMESTAMP, TRY_TO_TIMESTAMP -> datePattern(text(arguments.get(1)), PARSE_LETTERS);
       case FROM_UTC_TIMESTAMP, TO_UTC_TIMESTAMP -> zone(text(arguments.get(1)));
       default -> {}
     }

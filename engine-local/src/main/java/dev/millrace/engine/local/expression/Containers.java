@@ -10,6 +10,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of arrays, structs and maps. */
@@ -99,6 +100,11 @@ final class Containers {
       }
       return unknown ? null : false;
     };
+  }
+
+  static RowFunction distinct(Term.Call call) {
+    Comparator<Object> order = Comparator.nullsFirst(ValueOrder.of(typeAt(call.type(), 0)));
+    return values -> ((List<?>) values[0]).stream().filter(new TreeSet<>(order)::add).toList();
   }
 
   static RowFunction sort(Term.Call call) {

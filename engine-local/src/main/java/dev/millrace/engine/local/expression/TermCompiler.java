@@ -8,6 +8,7 @@ import java.math.RoundingMode;
 import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -79,6 +80,8 @@ enum TermCompiler {
       case RTRIM -> batchWise(call, TextLoops::trimEnd);
       case SUBSTRING -> batchWiseOfAll(call, TextLoops::substring);
       case CONCAT -> batchWiseOfAll(call, TextLoops::concat);
+      case INITCAP -> strict(call, Texts::capitalize);
+      case TRANSLATE -> strict(call, Texts.translate(literal(call, 1), literal(call, 2)));
       case REVERSE -> strict(call, Texts::reverse);
       case CONCAT_WS -> nullAware(call, Texts::concatWithSeparator);
       case CONTAINS -> strict(call, Texts.test(String::contains), LikePattern.loop(call));
@@ -98,6 +101,7 @@ enum TermCompiler {
       case SHA1 -> strict(call, values -> Hashes.digest("SHA-1", values[0]));
       case SHA2 -> strict(call, values -> Hashes.digest("SHA-" + values[1], values[0]));
       case CRC32 -> strict(call, Hashes::crc32);
+      case BASE64 -> strict(call, values -> Base64.getEncoder().encodeToString((byte[]) values[0]));
       case HEX -> strict(call, Hashes::hex);
       case YEAR -> batchWise(call, TimeLoops.datePart(LocalDate::getYear));
       case QUARTER -> batchWise(call, TimeLoops.datePart(Times::quarter));
@@ -118,6 +122,7 @@ enum TermCompiler {
       case TIMESTAMP_ADD -> strict(call, Times::addMicros);
       case DATE_FORMAT -> strict(call, TimePatterns.formatter(literal(call, 1)));
       case TO_TIMESTAMP -> strict(call, TimePatterns.parser(literal(call, 1)));
+      case TRY_TO_TIMESTAMP -> strict(call, TimePatterns.lenientParser(literal(call, 1)));
       case UNIX_MICROS, TIMESTAMP_MICROS ->
           batchWise(call, micros -> CastLoops.relabel(micros, call.type()));
       case FROM_UTC_TIMESTAMP -> strict(call, Times.fromUtc(literal(call, 1)));
@@ -129,6 +134,7 @@ enum TermCompiler {
       case SIZE -> strict(call, Containers::size);
       case ARRAY_CONTAINS -> strict(call, Containers.contains(call));
       case SORT_ARRAY -> strict(call, Containers.sort(call));
+      case ARRAY_DISTINCT -> strict(call, Containers.distinct(call));
       case MAP_KEYS -> strict(call, values -> new ArrayList<>(((Map<?, ?>) values[0]).keySet()));
       case MAP_VALUES -> strict(call, values -> new ArrayList<>(((Map<?, ?>) values[0]).values()));
     };

@@ -2,8 +2,10 @@ package dev.millrace.engine.local.expression;
 
 import dev.millrace.api.frame.Type;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
@@ -21,6 +23,30 @@ final class Texts {
 
   static Object lower(Object[] values) {
     return ((String) values[0]).toLowerCase(Locale.ROOT);
+  }
+
+  static Object capitalize(Object[] values) {
+    char[] letters = ((String) lower(values)).toCharArray();
+    for (int i = 0; i < letters.length; i++) {
+      if (i == 0 || letters[i - 1] == ' ') {
+        letters[i] = Character.toTitleCase(letters[i]);
+      }
+    }
+    return new String(letters);
+  }
+
+  static RowFunction translate(String characters, String replacements) {
+    int[] from = characters.codePoints().toArray();
+    int[] to = replacements.codePoints().toArray();
+    Map<Integer, String> changes = new HashMap<>();
+    for (int i = 0; i < from.length; i++) {
+      changes.putIfAbsent(from[i], i < to.length ? Character.toString(to[i]) : "");
+    }
+    return values ->
+        ((String) values[0])
+            .codePoints()
+            .mapToObj(point -> changes.getOrDefault(point, Character.toString(point)))
+            .collect(Collectors.joining());
   }
 
   static Object reverse(Object[] values) {

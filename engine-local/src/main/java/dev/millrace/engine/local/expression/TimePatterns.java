@@ -53,6 +53,17 @@ final class TimePatterns {
     };
   }
 
+  static RowFunction lenientParser(String pattern) {
+    RowFunction parser = parser(pattern);
+    return values -> {
+      try {
+        return parser.apply(values);
+      } catch (Rejection malformed) {
+        return null;
+      }
+    };
+  }
+
   private static DateTimeFormatter compile(
       String pattern, BiConsumer<DateTimeFormatterBuilder, String> appendFraction) {
     boolean hasEra = QUOTED.matcher(pattern).replaceAll("").contains("G");

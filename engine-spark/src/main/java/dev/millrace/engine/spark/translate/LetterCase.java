@@ -18,4 +18,8 @@ public final class LetterCase {
         ? text.toLowerCaseAscii()
         : UTF8String.fromString(text.toString().toLowerCase(Locale.ROOT));
   }
+
+  public static UTF8String capitalize(UTF8String text) {
+    return lower(text).toTitleCase();
+  }
 }

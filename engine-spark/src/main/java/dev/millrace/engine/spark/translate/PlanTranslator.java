@@ -83,7 +83,8 @@ public final class PlanTranslator {
 
   private Rows rows(Plan plan) {
     if (plan instanceof Plan.Project project) {
-      return project(project);
+      Projections chain = new Projections(project);
+      return chain.translate(rows(chain.input()));
     } else if (plan instanceof Plan.Join join) {
       return join(join);
     } else if (plan instanceof Plan.Union union) {
@@ -97,15 +98,6 @@ public final class PlanTranslator {
       session = (SparkSession) leaf.sparkSession();
     }
     return Rows.of(leaf.queryExecution().commandExecuted()).renewed();
-  }
-
-  private Rows project(Plan.Project top) {
-    List<Plan.Project> chain = Projections.merge(top);
-    Rows rows = rows(chain.get(0).input());
-    for (Plan.Project project : chain) {
-      rows = rows.project(rows.terms().translate(project.terms()), project.schema().names());
-    }
-    return rows;
   }
 
   private static Rows unary(Plan.Unary plan, Rows input) {

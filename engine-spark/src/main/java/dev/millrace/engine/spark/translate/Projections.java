@@ -1,80 +1,101 @@
 package dev.millrace.engine.spark.translate;
 
-import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /**
- * Merges a chain of projections into as few as compute nothing twice. Spark's analysis costs time
- * for every column of every node, and hundreds of {@code withColumn} calls are common.
+ * Translates a chain of projections into few nodes. Hundreds of {@code withColumn} calls are
+ * common, and Spark spends time on every column of every node, and stack on every level.
  */
 final class Projections {
-  private static final int DEEPEST_MERGED_TERM = 16;
+  private static final int LARGEST_INLINED_TERM = 24;
 
-  private Projections() {}
+  /** Past this length, computing a small term twice costs less than another level does. */
+  private static final int LONG_CHAIN = 64;
 
-  /** The chain that ends in {@code top}, from the bottom up. Only the first one's input holds. */
-  static List<Plan.Project> merge(Plan.Project top) {
-    Deque<Plan.Project> chain = new ArrayDeque<>();
+  /** A column that no node computes yet. Its size is 0 if it only passes one on. */
+  private record Pending(Expression value, int size, boolean callsLambda) {}
+
+  private final Deque<Plan.Project> chain = new ArrayDeque<>();
+  private List<Pending> columns = List.of();
+
+  Projections(Plan.Project top) {
     for (Plan plan = top; plan instanceof Plan.Project project; plan = project.input()) {
       chain.push(project);
     }
-    List<Plan.Project> merged = new ArrayList<>();
-    Plan.Project lower = chain.pop();
-    for (Plan.Project upper : chain) {
-      if (canInline(lower.terms(), upper.terms())) {
-        List<Term> below = lower.terms();
-        List<Term> terms =
-            upper.terms().stream()
-                .map(term -> term.mapColumns(column -> inlined(column, below, term)))
-                .toList();
-        lower = new Plan.Project(lower.input(), terms, upper.schema());
-      } else {
-        merged.add(lower);
-        lower = upper;
+  }
+
+  /** The node below the chain. */
+  Plan input() {
+    return chain.getFirst().input();
+  }
+
+  Rows translate(Rows input) {
+    Rows rows = restart(input);
+    for (Plan.Project project : chain) {
+      if (!canInline(project.terms())) {
+        rows = restart(rows.project(values(), project.input().schema().names()));
       }
+      Terms terms = new Terms(values());
+      columns =
+          project.terms().stream()
+              .map(term -> new Pending(terms.translate(term), size(term), callsLambda(term)))
+              .toList();
     }
-    merged.add(lower);
-    return merged;
+    return rows.project(values(), chain.getLast().schema().names());
   }
 
-  /** Within an expression, a renamed column keeps the name that the user wrote, for messages. */
-  private static Term inlined(Term.Column column, List<Term> below, Term within) {
-    Term term = below.get(column.index());
-    return term instanceof Term.Column source && !(within instanceof Term.Column)
-        ? new Term.Column(source.index(), column.name(), source.type())
-        : term;
+  private Rows restart(Rows rows) {
+    columns = rows.columns().stream().map(column -> new Pending(column, 0, false)).toList();
+    return rows;
   }
 
-  /**
-   * Only columns are put into an expression that can fail, so that its message reads as written.
-   */
-  private static boolean canInline(List<Term> lower, List<Term> upper) {
-    int[] uses = new int[lower.size()];
-    for (Term term : upper) {
-      count(term, uses, term instanceof Term.Column || !Fallibility.canFail(term) ? 1 : 2);
+  private List<Expression> values() {
+    return columns.stream().map(Pending::value).toList();
+  }
+
+  private boolean canInline(List<Term> terms) {
+    int[] uses = new int[columns.size()];
+    int[] asOperand = new int[columns.size()];
+    for (Term term : terms) {
+      count(term, uses);
+      term.arguments().forEach(argument -> count(argument, asOperand));
     }
     return IntStream.range(0, uses.length)
-        .allMatch(
-            i ->
-                uses[i] == 0
-                    || lower.get(i) instanceof Term.Column
-                    || (uses[i] == 1 && depth(lower.get(i)) < DEEPEST_MERGED_TERM));
+        .allMatch(i -> canInline(columns.get(i), uses[i], asOperand[i] > 0));
   }
 
-  private static void count(Term term, int[] uses, int weight) {
-    if (term instanceof Term.Column column) {
-      uses[column.index()] += weight;
+  private boolean canInline(Pending column, int uses, boolean asOperand) {
+    boolean small = column.size() < LARGEST_INLINED_TERM;
+    if (uses <= 1) {
+      return small || !asOperand;
     }
-    term.arguments().forEach(argument -> count(argument, uses, weight));
+    return column.size() == 0 || (small && chain.size() > LONG_CHAIN && !column.callsLambda());
   }
 
-  private static int depth(Term term) {
-    return 1 + term.arguments().stream().mapToInt(Projections::depth).max().orElse(0);
+  private static void count(Term term, int[] uses) {
+    if (term instanceof Term.Column column) {
+      uses[column.index()]++;
+    }
+    term.arguments().forEach(argument -> count(argument, uses));
+  }
+
+  private int size(Term term) {
+    if (term instanceof Term.Column column) {
+      return columns.get(column.index()).size();
+    }
+    return 1 + term.arguments().stream().mapToInt(this::size).sum();
+  }
+
+  private boolean callsLambda(Term term) {
+    if (term instanceof Term.Column column) {
+      return columns.get(column.index()).callsLambda();
+    }
+    return term instanceof Term.Lambda || term.arguments().stream().anyMatch(this::callsLambda);
   }
 }

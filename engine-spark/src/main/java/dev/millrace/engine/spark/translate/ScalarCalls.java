@@ -10,6 +10,7 @@ import static dev.millrace.engine.spark.translate.Catalyst.struct;
 
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.typing.Widening;
 import dev.millrace.engine.spark.value.SparkTypes;
@@ -23,10 +24,12 @@ import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.AddMonths;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
+import org.apache.spark.sql.catalyst.expressions.ArrayDistinct;
 import org.apache.spark.sql.catalyst.expressions.Asin;
 import org.apache.spark.sql.catalyst.expressions.Atan;
 import org.apache.spark.sql.catalyst.expressions.Atan2;
 import org.apache.spark.sql.catalyst.expressions.BRound;
+import org.apache.spark.sql.catalyst.expressions.Base64;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.Ceil;
@@ -108,6 +111,7 @@ import org.apache.spark.sql.catalyst.expressions.StringRPad;
 import org.apache.spark.sql.catalyst.expressions.StringRepeat;
 import org.apache.spark.sql.catalyst.expressions.StringReplace;
 import org.apache.spark.sql.catalyst.expressions.StringSplit;
+import org.apache.spark.sql.catalyst.expressions.StringTranslate;
 import org.apache.spark.sql.catalyst.expressions.StringTrim;
 import org.apache.spark.sql.catalyst.expressions.StringTrimLeft;
 import org.apache.spark.sql.catalyst.expressions.StringTrimRight;
@@ -189,6 +193,8 @@ final class ScalarCalls {
       case LENGTH -> new Length(at(0));
       case UPPER -> letterCase("upper");
       case LOWER -> letterCase("lower");
+      case INITCAP -> letterCase("capitalize");
+      case TRANSLATE -> new StringTranslate(at(0), at(1), at(2));
       case TRIM -> new StringTrim(at(0));
       case LTRIM -> new StringTrimLeft(at(0));
       case RTRIM -> new StringTrimRight(at(0));
@@ -213,6 +219,7 @@ final class ScalarCalls {
       case SHA1 -> new Sha1(at(0));
       case SHA2 -> new Sha2(at(0), at(1));
       case CRC32 -> new Crc32(at(0));
+      case BASE64 -> new Base64(at(0), false);
       case HEX -> new Hex(at(0));
       case YEAR -> new Year(at(0));
       case QUARTER -> new Quarter(at(0));
@@ -237,8 +244,14 @@ final class ScalarCalls {
       case TIMESTAMP_ADD ->
           cast(new MicrosToTimestamp(new Add(new UnixMicros(instant()), at(1), ANSI)), call.type());
       case DATE_FORMAT -> new DateFormatClass(at(0), at(1), UTC);
-      case TO_TIMESTAMP ->
-          new GetTimestamp(at(0), at(1), DataTypes.TimestampType, "try_to_timestamp", UTC, true);
+      case TO_TIMESTAMP, TRY_TO_TIMESTAMP ->
+          new GetTimestamp(
+              at(0),
+              at(1),
+              DataTypes.TimestampType,
+              "try_to_timestamp",
+              UTC,
+              call.function() == ScalarFunction.TO_TIMESTAMP);
       case UNIX_MICROS -> new UnixMicros(at(0));
       case TIMESTAMP_MICROS -> new MicrosToTimestamp(at(0));
       case FROM_UTC_TIMESTAMP -> new FromUTCTimestamp(at(0), at(1));
@@ -254,6 +267,7 @@ final class ScalarCalls {
       case SIZE -> new Size(at(0), false);
       case ARRAY_CONTAINS -> new ArrayContains(at(0), at(1));
       case SORT_ARRAY -> new SortArray(at(0));
+      case ARRAY_DISTINCT -> new ArrayDistinct(at(0));
       case MAP_KEYS -> new MapKeys(at(0));
       case MAP_VALUES -> new MapValues(at(0));
     };

@@ -92,7 +92,8 @@ public final class SparkErrors {
         switch (kind) {
           case OVERFLOW -> "Cast to a wider type first.";
           case DIVISION_BY_ZERO -> "Use tryDivide to get null instead.";
-          case INVALID_CAST -> "Clean the value first, or use tryCast to get null instead.";
+          case INVALID_CAST ->
+              "Clean the value first, or use tryCast or tryToTimestamp to get null instead.";
           case INVALID_ARGUMENT, USER_FUNCTION ->
               "Filter out such rows, or guard the expression with when().";
         };

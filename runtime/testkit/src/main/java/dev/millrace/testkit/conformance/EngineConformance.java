@@ -5,6 +5,7 @@ import dev.millrace.api.spi.EngineRequest;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.DynamicContainer;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.TestInstance;
@@ -34,59 +35,28 @@ public abstract class EngineConformance {
     return EngineRequest.defaults();
   }
 
-  @TestFactory
-  Stream<DynamicTest> arithmetic() {
-    return new ArithmeticCases().tests(subject());
+  static Stream<Topic> topics() {
+    return Stream.of(
+        new ArithmeticCases(),
+        new LogicCases(),
+        new CastCases(),
+        new TextCases(),
+        new TimeCases(),
+        new NestedCases(),
+        new LambdaCases(),
+        new AggregateCases(),
+        new WindowCases(),
+        new JoinCases(),
+        new RowCases());
   }
 
   @TestFactory
-  Stream<DynamicTest> logic() {
-    return new LogicCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> casts() {
-    return new CastCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> text() {
-    return new TextCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> time() {
-    return new TimeCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> nestedValues() {
-    return new NestedCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> lambdas() {
-    return new LambdaCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> aggregates() {
-    return new AggregateCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> windows() {
-    return new WindowCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> joins() {
-    return new JoinCases().tests(subject());
-  }
-
-  @TestFactory
-  Stream<DynamicTest> rows() {
-    return new RowCases().tests(subject());
+  Stream<DynamicContainer> results() {
+    return topics()
+        .map(
+            topic ->
+                DynamicContainer.dynamicContainer(
+                    topic.getClass().getSimpleName(), topic.tests(subject())));
   }
 
   @TestFactory

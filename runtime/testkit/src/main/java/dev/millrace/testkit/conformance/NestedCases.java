@@ -3,6 +3,7 @@ package dev.millrace.testkit.conformance;
 import static dev.millrace.api.frame.DataException.Kind.INVALID_ARGUMENT;
 import static dev.millrace.api.frame.Functions.array;
 import static dev.millrace.api.frame.Functions.arrayContains;
+import static dev.millrace.api.frame.Functions.arrayDistinct;
 import static dev.millrace.api.frame.Functions.arrayJoin;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.elementAt;
@@ -40,6 +41,7 @@ final class NestedCases extends Topic {
         .expect(arrayContains(LIST, 1), "boolean", true, false, null)
         .expect(arrayContains(LIST, 2L), "boolean", null, false, null)
         .expect(sortArray(LIST), "array<int>", of(null, 1, 3), of(), null)
+        .expect(arrayDistinct(array(N, lit(1), N)), "array<int>", of(1), of(null, 1), of(2, 1))
         .expect(arrayJoin(LIST, "+"), "string", "3+1", "", null)
         .expect(array(N, lit(5L)), "array<long>", of(1, 5), of(null, 5), of(2, 5))
         .expect(LIST.gt(List.of(3)), "boolean", true, false, null)

@@ -1,10 +1,12 @@
 package dev.millrace.testkit.conformance;
 
+import static dev.millrace.api.frame.Functions.base64;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.concat;
 import static dev.millrace.api.frame.Functions.concatWs;
 import static dev.millrace.api.frame.Functions.crc32;
 import static dev.millrace.api.frame.Functions.hex;
+import static dev.millrace.api.frame.Functions.initcap;
 import static dev.millrace.api.frame.Functions.instr;
 import static dev.millrace.api.frame.Functions.left;
 import static dev.millrace.api.frame.Functions.length;
@@ -26,6 +28,7 @@ import static dev.millrace.api.frame.Functions.sha2;
 import static dev.millrace.api.frame.Functions.split;
 import static dev.millrace.api.frame.Functions.splitPart;
 import static dev.millrace.api.frame.Functions.substring;
+import static dev.millrace.api.frame.Functions.translate;
 import static dev.millrace.api.frame.Functions.trim;
 import static dev.millrace.api.frame.Functions.upper;
 
@@ -42,6 +45,9 @@ final class TextCases extends Topic {
         .expect(length(A), "int", 10, 6, 0, null)
         .expect(upper(A), "string", "STRASSE I I", " A😀B\t ", "", null)
         .expect(lower(A), "string", "straße i i", " a😀b\t ", "", null)
+        .expect(initcap(A), "string", "Straße I I", " A😀b\t ", "", null)
+        .expect(translate(A, "😀aß", "!A"), "string", "strAe i I", " A!b\t ", "", null)
+        .expect(trim(A, "I] s\t"), "string", "traße i", "a😀b", "", null)
         .expect(trim(A), "string", "straße i I", "a😀b\t", "", null)
         .expect(ltrim(A), "string", "straße i I", "a😀b\t ", "", null)
         .expect(rtrim(A), "string", "straße i I", " a😀b\t", "", null)
@@ -83,6 +89,7 @@ final class TextCases extends Topic {
             "string",
             "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad",
             null)
+        .expect(base64(repeat(A, 30)), "string", "YWJj".repeat(30), null)
         .expect(crc32(A), "long", 891568578L, null)
         .expect(hex(concat(A, lit("é"))), "string", "616263C3A9", null)
         .expect(length(concat(A, lit("é")).cast(Type.BINARY)), "int", 5, null);

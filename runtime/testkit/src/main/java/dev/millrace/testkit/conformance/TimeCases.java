@@ -19,6 +19,7 @@ import static dev.millrace.api.frame.Functions.lit;
 import static dev.millrace.api.frame.Functions.makeDate;
 import static dev.millrace.api.frame.Functions.minute;
 import static dev.millrace.api.frame.Functions.month;
+import static dev.millrace.api.frame.Functions.monthsBetween;
 import static dev.millrace.api.frame.Functions.quarter;
 import static dev.millrace.api.frame.Functions.second;
 import static dev.millrace.api.frame.Functions.timestampAdd;
@@ -30,6 +31,8 @@ import static dev.millrace.api.frame.Functions.toDate;
 import static dev.millrace.api.frame.Functions.toTimestamp;
 import static dev.millrace.api.frame.Functions.toUtcTimestamp;
 import static dev.millrace.api.frame.Functions.trunc;
+import static dev.millrace.api.frame.Functions.tryToDate;
+import static dev.millrace.api.frame.Functions.tryToTimestamp;
 import static dev.millrace.api.frame.Functions.unixMicros;
 import static dev.millrace.api.frame.Functions.unixMillis;
 import static dev.millrace.api.frame.Functions.unixTimestamp;
@@ -61,6 +64,8 @@ final class TimeCases extends Topic {
         .expect(DAY.plus(1), "date", "2024-02-01", "2021-01-04", "1582-10-11", null)
         .expect(addMonths(DAY, 1), "date", "2024-02-29", "2021-02-03", "1582-11-10", null)
         .expect(dateDiff(DAY, "2021-01-01"), "int", 1125, 2, -160060, null)
+        .expect(
+            monthsBetween(DAY, lit("2020-11-30")), "double", 38, 1.12903226, -5257.64516129, null)
         .expect(lastDay(DAY), "date", "2024-01-31", "2021-01-31", "1582-10-31", null)
         .expect(makeDate(year(DAY), 2, 28), "date", "2024-02-28", "2021-02-28", "1582-02-28", null)
         .expect(trunc(DAY, "quarter"), "date", "2024-01-01", "2021-01-01", "1582-10-01", null)
@@ -145,6 +150,8 @@ final class TimeCases extends Topic {
         .expect(
             toTimestamp(col("text"), "dd MMM yyyy HH:mm"), "timestamp", "2021-03-07T18:05", null)
         .expect(toDate(col("text"), "dd MMM yyyy HH:mm"), "date", "2021-03-07", null)
+        .expect(tryToTimestamp(col("iso"), "dd MMM yyyy HH:mm"), "timestamp", null, null)
+        .expect(tryToDate(col("text"), "dd MMM yyyy HH:mm"), "date", "2021-03-07", null)
         .expect(toTimestamp(col("iso")), "timestamp", "2021-03-07T18:05", null);
     Frame bad = table("text: string, n: int", of("30/02/2024", 13));
     fails(bad, toTimestamp(col("text"), "dd/MM/yyyy"), DataException.Kind.INVALID_CAST);
