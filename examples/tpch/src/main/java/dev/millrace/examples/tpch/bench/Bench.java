@@ -1,0 +1,137 @@
+package dev.millrace.examples.tpch.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.millrace.runtime.storage.Location;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * What the groups share: the inputs, the report, scratch folders and the means to start contenders.
+ */
+final class Bench implements AutoCloseable {
+  private final Settings settings;
+  private final Report report;
+  private final Inputs inputs;
+  private final Path scratch = Files.createTempDirectory("millrace-benchmark");
+  private boolean isCommandPrepared;
+
+  Bench(Settings settings, Report report) throws IOException {
+    this.settings = settings;
+    this.report = report;
+    this.inputs = new Inputs(settings.data(), settings.scale());
+  }
+
+  int runs() {
+    return settings.runs();
+  }
+
+  Report report() {
+    return report;
+  }
+
+  Inputs inputs() {
+    return inputs;
+  }
+
+  Path newFolder() throws IOException {
+    return Files.createTempDirectory(scratch, "run");
+  }
+
+  /** The file of a pipeline class, which the command compiles for itself. */
+  static Path sourceOf(Class<?> pipeline) {
+    return Settings.ROOT
+        .resolve("examples/tpch/src/main/java")
+        .resolve(pipeline.getName().replace('.', '/') + ".java");
+  }
+
+  /**
+   * Lets the command build itself and make its class archive, as it has after a user's first run.
+   */
+  void prepareCommand() throws IOException, InterruptedException {
+    if (!isCommandPrepared) {
+      millrace("warm-up");
+      isCommandPrepared = true;
+    }
+  }
+
+  Finished millrace(Object... arguments) throws IOException, InterruptedException {
+    return start(List.of(Settings.ROOT.resolve("millrace").toString()), arguments);
+  }
+
+  Finished python(String script, Object... arguments) throws IOException, InterruptedException {
+    return start(
+        List.of(
+            settings.python(),
+            Settings.ROOT.resolve("examples/tpch/src/main/python").resolve(script).toString()),
+        arguments);
+  }
+
+  /** A new JVM with default settings, but for its heap and the packages that Spark needs opened. */
+  Finished java(Class<?> main, int heapGigabytes, Object... arguments)
+      throws IOException, InterruptedException {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
+        .filter(flag -> flag.startsWith("--add-opens"))
+        .forEach(command::add);
+    command.addAll(
+        List.of(
+            "-Xmx" + heapGigabytes + "g",
+            "-D" + Stopwatch.RUNS + "=" + runs(),
+            "-cp",
+            System.getProperty("java.class.path"),
+            main.getName()));
+    return start(command, arguments);
+  }
+
+  @Override
+  public void close() throws IOException {
+    Location.of(scratch).delete();
+  }
+
+  private Finished start(List<String> program, Object... arguments)
+      throws IOException, InterruptedException {
+    List<String> command =
+        Stream.concat(program.stream(), Arrays.stream(arguments).map(Object::toString)).toList();
+    Path folder = newFolder();
+    Path out = folder.resolve("out");
+    Path err = folder.resolve("err");
+    ProcessBuilder builder =
+        new ProcessBuilder(command)
+            .directory(folder.toFile())
+            .redirectOutput(out.toFile())
+            .redirectError(err.toFile());
+    builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    long started = System.nanoTime();
+    int status = builder.start().waitFor();
+    double seconds = Stopwatch.secondsSince(started);
+    if (status != 0) {
+      List<String> errors =
+          new String(Files.readAllBytes(err), UTF_8)
+              .lines()
+              .filter(line -> !line.startsWith("\tat "))
+              .toList();
+      throw new IOException(
+          program.get(program.size() - 1)
+              + " ended with status "
+              + status
+              + ":\n"
+              + String.join("\n", errors.subList(Math.max(0, errors.size() - 20), errors.size())));
+    }
+    return new Finished(seconds, out);
+  }
+
+  /** A process that ended well, with its whole time and the file of its standard output. */
+  record Finished(double seconds, Path output) {
+    Measurements measurements() throws IOException {
+      return Measurements.parse(Files.readAllLines(output));
+    }
+  }
+}

@@ -1,0 +1,28 @@
+package dev.millrace.examples.tpch.bench;
+
+import dev.millrace.examples.tpch.Tpch;
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.export.Format;
+import java.nio.file.Path;
+
+/**
+ * Previews each TPC-H query on the local engine, from planning to its last row. Argument: the
+ * folder of tables.
+ */
+public final class MillraceQueries {
+  private MillraceQueries() {}
+
+  public static void main(String[] arguments) throws Exception {
+    try (Millrace millrace =
+        Tpch.over(Path.of(arguments[0]), Format.PARQUET).engine("local").build()) {
+      for (String query : Tpch.QUERIES) {
+        Stopwatch.measure(
+            query,
+            () ->
+                Runs.requireSuccess(millrace.preview(RunOptions.ALL.selecting(query))).rows(query),
+            rows -> Digest.of(rows.read()));
+      }
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.millrace.examples.tpch.bench;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.millrace.examples.tpch.bench.peer.DeclarativeChain;
+import dev.millrace.examples.tpch.bench.peer.HandWritten;
+import dev.millrace.examples.tpch.bench.pipeline.Chain;
+import dev.millrace.examples.tpch.bench.pipeline.FanOut;
+import dev.millrace.examples.tpch.bench.pipeline.Load;
+import dev.millrace.runtime.delta.DeltaTables;
+import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.table.TableVersion;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Pipelines that write Delta tables, timed as whole processes, each into an empty warehouse. */
+final class StoredGroups {
+  static final Path SHOP = Settings.ROOT.resolve("examples/shop");
+
+  private static final String HAND_WRITTEN = "hand-written Spark and Delta";
+  private static final int HEAP = 4;
+  private static final int NO_OP_RUNS = 3;
+
+  private final Bench bench;
+  private final String work;
+  private final List<Object> target;
+  private final List<Measurement> fresh = new ArrayList<>();
+  private final List<Measurement> unchanged = new ArrayList<>();
+
+  private interface Program {
+    Bench.Finished run(Path warehouse) throws Exception;
+  }
+
+  /** Measures Millrace, once the command has been built and has compiled the pipeline. */
+  private StoredGroups(Bench bench, String work, Object... target) throws Exception {
+    this.bench = bench;
+    this.work = work;
+    this.target = List.of(target);
+    bench.prepareCommand();
+    command("plan", bench.newFolder());
+    for (int run = 0; run < bench.runs(); run++) {
+      Path warehouse = bench.newFolder();
+      Measurement first = new Measurement(command("run", warehouse).seconds(), digest(warehouse));
+      fresh.add(first);
+      for (int again = 0; again < NO_OP_RUNS; again++) {
+        unchanged.add(
+            new Measurement(requireCurrent(command("run", warehouse)).seconds(), first.digest()));
+      }
+      Location.of(warehouse).delete();
+    }
+  }
+
+  static void chain(Bench bench) throws Exception {
+    Path input = bench.inputs().events();
+    StoredGroups chain =
+        new StoredGroups(
+            bench, "Chain of ten steps", Bench.sourceOf(Chain.class), "--source", "input=" + input);
+    chain.compareUnchanged(chain.compareHandWritten(HAND_WRITTEN, "chain", input, Goal.faster(4)));
+    chain.compareHandWritten("hand-tuned Spark and Delta", "tuned-chain", input, Goal.faster(2));
+    chain.compare(
+        "Spark Declarative Pipelines on Delta",
+        warehouse -> bench.java(DeclarativeChain.class, HEAP, input, warehouse),
+        Goal.faster(4));
+  }
+
+  static void fanOut(Bench bench) throws Exception {
+    Path input = bench.inputs().events();
+    StoredGroups fanOut =
+        new StoredGroups(
+            bench,
+            "Ten outputs side by side",
+            Bench.sourceOf(FanOut.class),
+            "--source",
+            "input=" + input);
+    fanOut.compareUnchanged(
+        fanOut.compareHandWritten(HAND_WRITTEN, "fanout", input, Goal.faster(3)));
+  }
+
+  static void shop(Bench bench) throws Exception {
+    StoredGroups shop = new StoredGroups(bench, "Shop example", SHOP);
+    shop.compareUnchanged(
+        shop.compareHandWritten(HAND_WRITTEN, "shop", SHOP.resolve("data"), Goal.faster(3)));
+  }
+
+  static void load(Bench bench) throws Exception {
+    Path input = bench.inputs().shuffledCsv("lineitem");
+    new StoredGroups(
+            bench,
+            "`lineitem`, CSV to partitioned Delta",
+            Bench.sourceOf(Load.class),
+            "--source",
+            "input=" + input)
+        .compareHandWritten(HAND_WRITTEN, "load", input, Goal.NO_SLOWER);
+  }
+
+  /** The digest of all tables in or below a folder. */
+  static Digest digest(Path folder) throws IOException {
+    Optional<TableVersion> table = DeltaTables.latest(Location.of(folder));
+    if (table.isPresent()) {
+      return Digest.of(table.get().read("table").read());
+    }
+    Digest digest = Digest.NONE;
+    for (Location.Entry child : Location.of(folder).list()) {
+      if (child.isFolder() && !child.location().name().startsWith("_")) {
+        digest = digest.plus(digest(folder.resolve(child.location().name())));
+      }
+    }
+    return digest;
+  }
+
+  private Measurement compareHandWritten(String peer, String program, Path input, Goal goal)
+      throws Exception {
+    return compare(
+        peer, warehouse -> bench.java(HandWritten.class, HEAP, program, input, warehouse), goal);
+  }
+
+  private Measurement compare(String peer, Program program, Goal goal) throws Exception {
+    List<Measurement> runs = new ArrayList<>();
+    for (int run = 0; run < bench.runs(); run++) {
+      Path warehouse = bench.newFolder();
+      runs.add(new Measurement(program.run(warehouse).seconds(), digest(warehouse)));
+      Location.of(warehouse).delete();
+    }
+    Measurement theirs = Measurement.median(runs);
+    bench.report().compare(work, Measurement.median(fresh), peer, theirs, goal);
+    return theirs;
+  }
+
+  /** A hand-written program does all its work again, so its first run stands for its rerun. */
+  private void compareUnchanged(Measurement handWritten) {
+    bench
+        .report()
+        .compare(
+            work + ", nothing changed",
+            Measurement.median(unchanged),
+            HAND_WRITTEN,
+            handWritten,
+            Goal.faster(40));
+  }
+
+  private Bench.Finished command(String verb, Path warehouse) throws Exception {
+    return bench.millrace(
+        Stream.of(List.of(verb), target, List.of("--warehouse", warehouse, "--json"))
+            .flatMap(List::stream)
+            .toArray());
+  }
+
+  private static Bench.Finished requireCurrent(Bench.Finished run) throws IOException {
+    List<String> statuses =
+        new ObjectMapper()
+            .readTree(run.output().toFile())
+            .path("transforms")
+            .findValuesAsText("status");
+    if (statuses.contains("succeeded")) {
+      throw new IllegalStateException(
+          "A run with nothing changed did some work: " + Files.readString(run.output()));
+    }
+    return run;
+  }
+}
