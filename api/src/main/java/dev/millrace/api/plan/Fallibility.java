@@ -9,10 +9,7 @@ import dev.millrace.api.frame.Type;
 public final class Fallibility {
   private Fallibility() {}
 
-  /**
-   * False only when no input can make the term raise a {@link DataException}, leaving aside dates
-   * and timestamps at the very ends of their range.
-   */
+  /** False only when no input can make the term raise a {@link DataException}. */
   public static boolean canFail(Term term) {
     return term instanceof Term.Lambda
         || (term instanceof Term.Call call && failsByItself(call))
@@ -36,6 +33,8 @@ public final class Fallibility {
       case ROUND, BROUND -> !type.kind().isFloating();
       case CAST -> !alwaysCasts(call.arguments().get(0).type(), type);
       case REPEAT, DATE_ADD, ADD_MONTHS, MAKE_DATE, TIMESTAMP_ADD, TO_TIMESTAMP, MAP -> true;
+      // These overflow only at the very ends of the range of dates and timestamps.
+      case DATE_DIFF, LAST_DAY, TRUNC, FROM_UTC_TIMESTAMP, TO_UTC_TIMESTAMP -> true;
       case ELEMENT_AT, TRY_ELEMENT_AT -> call.arguments().get(0).type() instanceof Type.ArrayOf;
       default -> false;
     };

@@ -1,9 +1,11 @@
 package dev.millrace.engine.local.expression;
 
-import java.util.List;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** Functions of Java regular expressions. */
 final class Regexes {
@@ -19,9 +21,13 @@ final class Regexes {
     Pattern pattern = Pattern.compile(regex);
     return values -> {
       String text = (String) values[0];
-      return regex.isEmpty() && !text.isEmpty()
-          ? text.codePoints().mapToObj(Character::toString).toList()
-          : List.of(pattern.split(text, -1));
+      if (regex.isEmpty() && !text.isEmpty()) {
+        return text.codePoints().mapToObj(Character::toString).toList();
+      }
+      // An empty match can cut a surrogate pair, whose halves UTF-8 cannot hold.
+      return Stream.of(pattern.split(text, -1))
+          .map(part -> new String(part.getBytes(UTF_8), UTF_8))
+          .toList();
     };
   }
 

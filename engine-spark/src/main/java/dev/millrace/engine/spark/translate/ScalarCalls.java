@@ -14,6 +14,7 @@ import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.typing.Widening;
 import dev.millrace.engine.spark.value.SparkTypes;
+import java.math.MathContext;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BinaryOperator;
@@ -87,6 +88,7 @@ import org.apache.spark.sql.catalyst.expressions.Minute;
 import org.apache.spark.sql.catalyst.expressions.Month;
 import org.apache.spark.sql.catalyst.expressions.Multiply;
 import org.apache.spark.sql.catalyst.expressions.Not;
+import org.apache.spark.sql.catalyst.expressions.NumericEvalContext;
 import org.apache.spark.sql.catalyst.expressions.Or;
 import org.apache.spark.sql.catalyst.expressions.Pow;
 import org.apache.spark.sql.catalyst.expressions.Quarter;
@@ -149,8 +151,11 @@ final class ScalarCalls {
       case MULTIPLY -> new Multiply(at(0), at(1), ANSI);
       case DIVIDE -> new Divide(at(0), at(1), ANSI);
       case REMAINDER -> new Remainder(at(0), at(1), ANSI);
-      case NEGATE -> new UnaryMinus(at(0), true);
-      case ABS -> new Abs(at(0), true);
+      case NEGATE -> isWideDecimal() ? exactlyNegated() : new UnaryMinus(at(0), true);
+      case ABS ->
+          isWideDecimal()
+              ? new Greatest(seq(List.of(at(0), exactlyNegated())))
+              : new Abs(at(0), true);
       case EQ -> compare(EqualTo::new);
       case NE -> new Not(compare(EqualTo::new));
       case LT -> compare(LessThan::new);
@@ -296,6 +301,18 @@ final class ScalarCalls {
     return container.dataType() instanceof ArrayType
         ? new Guarded(container, "an array")
         : container;
+  }
+
+  /** Spark's own minus and abs round a decimal to 34 digits. */
+  private boolean isWideDecimal() {
+    return call.type() instanceof Type.Decimal decimal
+        && decimal.precision() > MathContext.DECIMAL128.getPrecision();
+  }
+
+  private Expression exactlyNegated() {
+    Expression zero = cast(literal(0, Type.INT), call.type());
+    return cast(
+        new Subtract(zero, at(0), new NumericEvalContext(EvalMode.ANSI(), false)), call.type());
   }
 
   private Expression branches() {

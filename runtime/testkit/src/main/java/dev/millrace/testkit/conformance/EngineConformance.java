@@ -46,6 +46,7 @@ public abstract class EngineConformance {
         new LambdaCases(),
         new AggregateCases(),
         new WindowCases(),
+        new EdgeCases(),
         new JoinCases(),
         new RowCases());
   }

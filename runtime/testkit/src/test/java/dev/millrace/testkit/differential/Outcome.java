@@ -29,6 +29,9 @@ sealed interface Outcome {
 
   record Failed(DataException.Kind kind, String message) implements Outcome {}
 
+  /** Any other exception, which is a fault and matches nothing. */
+  record Crashed(RuntimeException cause) implements Outcome {}
+
   static Outcome of(Plan plan, Evaluator engine) {
     try {
       List<Batch> batches = engine.rows(plan).toList();
@@ -40,7 +43,16 @@ sealed interface Outcome {
               .collect(Collectors.toSet()));
     } catch (DataException failure) {
       return new Failed(failure.kind(), String.valueOf(failure.getMessage()));
+    } catch (RuntimeException crash) {
+      return new Crashed(crash);
     }
+  }
+
+  default String ending() {
+    if (this instanceof Rows result) {
+      return result.rows().isEmpty() ? "no rows" : "rows";
+    }
+    return this instanceof Failed failed ? failed.kind().name() : "crash";
   }
 
   default boolean matches(Outcome other, Case.Match match) {

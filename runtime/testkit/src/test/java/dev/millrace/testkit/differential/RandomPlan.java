@@ -105,7 +105,7 @@ final class RandomPlan {
   }
 
   private boolean succeeds(Plan plan) {
-    Predicate<Plan> fails = part -> Outcome.of(part, trial) instanceof Outcome.Failed;
+    Predicate<Plan> fails = part -> !(Outcome.of(part, trial) instanceof Outcome.Rows);
     // An error in an argument need not reach the call's result, so the argument is selected alone.
     Plan culprit = fails.test(plan) ? Parts.innermost(plan, fails) : null;
     if (culprit != null) {
