@@ -1,5 +1,6 @@
 package dev.millrace.api.spi;
 
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,13 @@ public record DataFile(
     long rows,
     @Nullable String stats,
     @Nullable String deletionVector) {
+  /** The rows in these files, or null when the log does not say. */
+  public static @Nullable Long rowsIn(List<DataFile> files) {
+    return files.stream().anyMatch(file -> file.rows() < 0)
+        ? null
+        : files.stream().mapToLong(DataFile::rows).sum();
+  }
+
   /** Equal for two entries exactly when they stand for the same rows. */
   public String identity() {
     return deletionVector == null ? path : path + " " + deletionVector;

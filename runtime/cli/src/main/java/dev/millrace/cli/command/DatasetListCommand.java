@@ -42,7 +42,7 @@ final class DatasetListCommand extends ProjectCommand {
       if (table == null) {
         continue;
       }
-      Long rows = StoredDataset.rows(table.files());
+      Long rows = DataFile.rowsIn(table.files());
       Optional<String> builtBy = datasets.builtBy(name, table);
       grid.add(
           name,

@@ -1,5 +1,6 @@
 package dev.millrace.cli.command;
 
+import dev.millrace.api.spi.DataFile;
 import dev.millrace.cli.console.Grid;
 import dev.millrace.cli.console.Json;
 import dev.millrace.cli.console.Wording;
@@ -26,7 +27,7 @@ final class DatasetTransactionsCommand extends ProjectCommand {
             .alignRight(0, 3, 4, 5);
     List<Object> commits = new ArrayList<>();
     for (TableCommit commit : dataset.latest().history()) {
-      Long rows = StoredDataset.rows(commit.added());
+      Long rows = DataFile.rowsIn(commit.added());
       grid.add(
           commit.version(),
           Wording.time(commit.time()),

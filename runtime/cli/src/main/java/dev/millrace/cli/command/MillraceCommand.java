@@ -36,6 +36,7 @@ public final class MillraceCommand {
           PlanCommand.class,
           CompareCommand.class,
           GraphCommand.class,
+          ReportCommand.class,
           DatasetCommand.class,
           ExecutionCommand.class,
           BranchCommand.class,

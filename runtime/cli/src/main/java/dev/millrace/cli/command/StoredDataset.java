@@ -2,7 +2,6 @@ package dev.millrace.cli.command;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.Names;
-import dev.millrace.api.spi.DataFile;
 import dev.millrace.cli.console.Wording;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
@@ -55,13 +54,6 @@ record StoredDataset(DatasetName name, TableVersion latest) {
                     + " to "
                     + latest.version()
                     + "."));
-  }
-
-  /** The rows in these files, or null when the log does not say. */
-  static @Nullable Long rows(List<DataFile> files) {
-    return files.stream().anyMatch(file -> file.rows() < 0)
-        ? null
-        : files.stream().mapToLong(DataFile::rows).sum();
   }
 
   static String shown(@Nullable Long rows) {

@@ -64,7 +64,7 @@ public final class TerminalText {
    * The cells that the text takes on a terminal: two for East Asian characters and emoji, none for
    * accents.
    */
-  static int width(String text) {
+  public static int width(String text) {
     return text.codePoints().map(TerminalText::width).sum();
   }
 

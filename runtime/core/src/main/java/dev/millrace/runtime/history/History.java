@@ -24,8 +24,17 @@ public final class History {
 
   /** Newest first. Only so many files are read. */
   public List<Execution> list(long limit) {
+    return read(ids(), limit);
+  }
+
+  /** As {@link #list}, starting with the given run. */
+  public List<Execution> upTo(Execution newest, long limit) {
+    return read(ids().stream().filter(id -> id.compareTo(newest.id()) <= 0).toList(), limit);
+  }
+
+  private List<Execution> read(List<String> wanted, long limit) {
     List<Execution> executions = new ArrayList<>();
-    for (Iterator<String> ids = ids().iterator(); ids.hasNext() && executions.size() < limit; ) {
+    for (Iterator<String> ids = wanted.iterator(); ids.hasNext() && executions.size() < limit; ) {
       ExecutionFiles files = new ExecutionFiles(root, ids.next());
       try {
         executions.add(read(files));

@@ -92,7 +92,8 @@ final class ColumnReader {
   }
 
   private boolean addNumber(char[] text, int from, int to, DecimalMark mark, boolean takesCodes) {
-    if (!number.scan(text, from, to, mark)) {
+    if (!number.scan(text, from, to, mark)
+        && !(declared && scanAmount(new String(text, from, to - from), mark))) {
       Double notFinite = kind.isFloating() ? NumberText.notFinite(text, from, to) : null;
       if (notFinite != null) {
         values.addDouble(notFinite);
@@ -117,6 +118,12 @@ final class ColumnReader {
     } catch (ArithmeticException e) {
       return false;
     }
+  }
+
+  private boolean scanAmount(String text, DecimalMark mark) {
+    return Amounts.plain(text, mark)
+        .filter(plain -> number.scan(plain.toCharArray(), 0, plain.length(), mark))
+        .isPresent();
   }
 
   private boolean addWhole(long value) {

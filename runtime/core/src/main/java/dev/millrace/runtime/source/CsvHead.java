@@ -118,7 +118,9 @@ final class CsvHead {
               && row.cells.size() != table.get(table.size() - 1).cells.size();
       if (index > first && !comment && row.filled() > Math.max(1, widest) && isNames(row)) {
         Row above = rows.get(index - 1);
-        boolean apart = above.filled() == 0 || above.cell(0).startsWith("#");
+        // With no row below it, this may as well be the last value of a single column.
+        boolean believable = table(index).size() > 1 || table.size() == 2;
+        boolean apart = believable && (above.filled() == 0 || above.cell(0).startsWith("#"));
         if (apart || (widest <= 1 && headsValues(index))) {
           first = index;
           return;

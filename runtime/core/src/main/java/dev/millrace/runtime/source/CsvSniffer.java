@@ -136,9 +136,11 @@ final class CsvSniffer {
     int line = lines + top.line();
     for (int column = 0; column < top.extent(); column++) {
       Type type = head.typeOf(top.cell(column));
-      Type below = table.size() > 1 ? head.typeOf(table.get(1).cell(column)) : type;
+      String next = table.size() > 1 ? table.get(1).cell(column) : "";
+      Type below = next.isEmpty() ? type : head.typeOf(next);
+      boolean namesYear = column > 0 && CsvHead.isYear(top.cell(column)) && !CsvHead.isYear(next);
       boolean alike = type.equals(below) || (type.kind().isNumeric() && below.kind().isNumeric());
-      if (alike && !type.equals(Type.STRING) && !(column > 0 && CsvHead.isYear(top.cell(column)))) {
+      if (alike && !type.equals(Type.STRING) && !namesYear) {
         throw file.problem(
             0,
             line,

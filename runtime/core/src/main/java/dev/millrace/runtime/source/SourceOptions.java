@@ -31,9 +31,21 @@ record SourceOptions(
     @Nullable Long version)
     implements Serializable {
 
-  static SourceOptions of(SourceSpec spec, Secrets secrets) {
+  static SourceOptions of(String alias, SourceSpec spec, Secrets secrets) {
     Map<String, String> texts = new HashMap<>();
-    spec.options().forEach((name, value) -> texts.put(name, secrets.expand(String.valueOf(value))));
+    spec.options()
+        .forEach(
+            (name, value) -> {
+              String text = secrets.expand(String.valueOf(value));
+              if (value instanceof String && !name.equals("password")) {
+                OptionRules.problem(name, text)
+                    .ifPresent(
+                        problem -> {
+                          throw new SourceException(alias, secrets.mask(problem));
+                        });
+              }
+              texts.put(name, text);
+            });
     Function<String, Optional<String>> option = name -> Optional.ofNullable(texts.get(name));
     Object nullValues = spec.options().getOrDefault("nullValues", List.of());
     return new SourceOptions(

@@ -38,7 +38,7 @@ public final class Sources {
     if (!problems.isEmpty()) {
       throw new SourceException(alias, String.join("; ", problems));
     }
-    SourceOptions options = SourceOptions.of(spec, secrets);
+    SourceOptions options = SourceOptions.of(alias, spec, secrets);
     String path = secrets.expand(OptionRules.address(spec));
     if (path.startsWith("jdbc:")) {
       Database database = new Database(alias, path, spec, secrets, classLoader);

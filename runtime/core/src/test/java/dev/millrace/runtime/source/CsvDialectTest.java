@@ -72,6 +72,12 @@ class CsvDialectTest {
   @Test
   void yearsCanNameColumns() {
     assertThat(folder.csv("country,2023,2024\nIT,1,2\n")).containsExactly(row("IT", 1L, 2L));
+    folder.refusesCsv("ann,1990\nbob,1985\n").hasMessageContaining("'header'");
+  }
+
+  @Test
+  void aSingleColumnKeepsValuesThatHoldOtherSeparators() {
+    assertThat(folder.csv("tags\nx\n\na|b\n")).containsExactly(row("x"), row("a|b"));
   }
 
   @Test

@@ -159,6 +159,19 @@ class CsvValuesTest {
   }
 
   @Test
+  void amountsAsAccountantsWriteThemAreTextUnlessDeclaredAsNumbers() {
+    String text = "k;v\na;$6.40\nb;(12.5)\nc;3- \nd;-7 €\ne;（$１２）\n";
+    assertThat(folder.csv(text).get(1)).containsExactly("b", "(12.5)");
+    assertThat(folder.csv(text, "schema", "v: double"))
+        .extracting(row -> row.get(1))
+        .containsExactly(6.4, -12.5, -3.0, -7.0, -12.0);
+    folder
+        .refusesCsv("k;v\na;1.234 €\n", "schema", "v: double")
+        .hasMessageContaining("'decimalMark'");
+    folder.refusesCsv("k;v\na;10²\n", "schema", "v: double").hasMessageContaining("does not fit");
+  }
+
+  @Test
   void nullWordsAreNullInEveryColumn() {
     assertThat(folder.csv("a,n\nNA,1\nx,-\n", "nullValues", List.of("NA", "-")))
         .containsExactly(row(null, 1L), row("x", null));

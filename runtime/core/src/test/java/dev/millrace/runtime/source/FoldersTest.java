@@ -143,6 +143,7 @@ class FoldersTest {
         .refuses("in", "schema", Map.of("m", "long"))
         .hasMessageContaining("'m' that it does not have (closest: 'n')");
     folder.refuses("in", "fileColumn", "N").hasMessageContaining("already has a column");
+    folder.refuses("in", "skipRows", "${env:PASSWORD}").hasMessageContaining("'skipRows' is '***'");
     folder.refuses("in", "version", 1).hasMessageContaining("not a Delta table");
     folder.write("in/b.xlsx", "PK");
     folder.refuses("in").hasMessageContainingAll("b.xlsx does not tell its format", "'format'");

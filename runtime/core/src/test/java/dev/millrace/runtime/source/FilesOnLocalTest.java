@@ -1,0 +1,7 @@
+package dev.millrace.runtime.source;
+
+class FilesOnLocalTest extends FilesOnEngine {
+  FilesOnLocalTest() {
+    super("local");
+  }
+}
