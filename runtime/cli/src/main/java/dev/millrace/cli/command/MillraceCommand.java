@@ -2,7 +2,6 @@ package dev.millrace.cli.command;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.millrace.api.Names;
 import dev.millrace.cli.console.Console;
 import java.io.PrintWriter;
 import java.util.List;
@@ -11,9 +10,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
-import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses the arguments and runs the command that they name. */
 @Command(
@@ -101,36 +98,12 @@ public final class MillraceCommand {
             Help.defaultColorScheme(shell.out().colour() ? Help.Ansi.ON : Help.Ansi.OFF))
         .setOut(new PrintWriter(shell.out().bytes(), true, UTF_8))
         .setErr(new PrintWriter(shell.err().bytes(), true, UTF_8))
-        .setParameterExceptionHandler((problem, arguments) -> reject(problem));
+        .setParameterExceptionHandler(new Rejection(console));
   }
 
   private static boolean isNamed(Class<?> command, String name) {
     return command.getSimpleName().equalsIgnoreCase(name.replace("-", "") + "Command")
         && command.getAnnotation(Command.class).name().equals(name);
-  }
-
-  private int reject(ParameterException problem) {
-    CommandLine command = problem.getCommandLine();
-    String message = String.valueOf(problem.getMessage());
-    if (problem instanceof UnmatchedArgumentException unmatched) {
-      String word = unmatched.getUnmatched().get(0);
-      if (unmatched.isUnknownOption()) {
-        message =
-            "Unknown option '"
-                + word
-                + "'"
-                + Names.hint(word.split("=", 2)[0], command.getCommandSpec().optionsMap().keySet());
-      } else if (!command.getSubcommands().isEmpty()) {
-        message =
-            "Unknown command '" + word + "'" + Names.hint(word, command.getSubcommands().keySet());
-      }
-    } else if (!command.getSubcommands().isEmpty()) {
-      console.message(command.getUsageMessage(Help.Ansi.OFF).stripTrailing());
-      return ExitStatus.REJECTED;
-    }
-    console.error(message);
-    console.message("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
-    return ExitStatus.REJECTED;
   }
 
   static final class Version implements IVersionProvider {
