@@ -10,7 +10,6 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.AggregateCall;
-import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.spark.value.SparkTypes;
@@ -37,13 +36,10 @@ import org.apache.spark.sql.catalyst.plans.LeftOuter$;
 import org.apache.spark.sql.catalyst.plans.LeftSemi$;
 import org.apache.spark.sql.catalyst.plans.RightOuter$;
 import org.apache.spark.sql.catalyst.plans.logical.Aggregate;
-import org.apache.spark.sql.catalyst.plans.logical.Filter;
 import org.apache.spark.sql.catalyst.plans.logical.Generate;
-import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
-import org.apache.spark.sql.catalyst.plans.logical.Project;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.classic.SparkSession;
@@ -53,9 +49,6 @@ import scala.Option;
 
 /** Builds a whole plan as one resolved tree, which Spark then analyses once. */
 public final class PlanTranslator {
-  private static final JoinHint KEEP_IN_PLACE =
-      new JoinHint(Option.apply(new HintInfo(Option.empty())), Option.empty());
-
   private final Function<Plan, Dataset<Row>> leaves;
   private final IdentityHashMap<Plan, Dataset<Row>> opened = new IdentityHashMap<>();
   private @Nullable SparkSession session;
@@ -102,11 +95,7 @@ public final class PlanTranslator {
 
   private static Rows unary(Plan.Unary plan, Rows input) {
     if (plan instanceof Plan.Filter filter) {
-      Expression condition = input.terms().condition(filter.condition());
-      return input.under(
-          new Filter(
-              condition,
-              Fallibility.canFail(filter.condition()) ? pinned(input.plan()) : input.plan()));
+      return input.under(Filters.translate(filter.condition(), input));
     } else if (plan instanceof Plan.Aggregate aggregate) {
       return aggregate(aggregate, input);
     } else if (plan instanceof Plan.Window window) {
@@ -117,18 +106,6 @@ public final class PlanTranslator {
       return input.under(Limits.translate(limit, input.plan()));
     }
     return explode((Plan.Explode) plan, input);
-  }
-
-  /**
-   * Spark reorders a run of inner joins and sinks a filter into it, unless the top join has a hint.
-   */
-  private static LogicalPlan pinned(LogicalPlan plan) {
-    if (plan instanceof Join join) {
-      return new Join(join.left(), join.right(), join.joinType(), join.condition(), KEEP_IN_PLACE);
-    }
-    return plan instanceof Project || plan instanceof Filter
-        ? plan.mapChildren(PlanTranslator::pinned)
-        : plan;
   }
 
   private Rows join(Plan.Join join) {

@@ -116,6 +116,14 @@ final class LogicCases extends Topic {
         values.join(good, "id").filter(large),
         "id: int, text: string",
         of(3, "30"));
+    Frame marked = table("mark: int, text: string", of(1, "30"), of(null, "oops"));
+    Expr isMarked = col("mark").isNotNull();
+    gives(
+        "a test for null guards another column",
+        marked.filter(isMarked.and(large)).union(marked.filter(isMarked).filter(large)),
+        "mark: int, text: string",
+        of(1, "30"),
+        of(1, "30"));
     Frame all = table("k: int", of(1), of(2), of(3));
     gives(
         "the last of several joins guards a filter",

@@ -1,6 +1,11 @@
 package dev.millrace.testkit.differential;
 
 import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.api.frame.Functions.arrayDistinct;
+import static dev.millrace.api.frame.Functions.base64;
+import static dev.millrace.api.frame.Functions.initcap;
+import static dev.millrace.api.frame.Functions.translate;
+import static dev.millrace.api.frame.Functions.tryToTimestamp;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Type;
@@ -137,6 +142,8 @@ final class RandomCalls {
         ltrim(a),
         rtrim(a),
         reverse(a),
+        initcap(a),
+        translate(a, "ab😀", "x😀"),
         substring(a, n, x.small()),
         substring(a, x.integer(), x.integer()),
         left(a, n),
@@ -156,6 +163,7 @@ final class RandomCalls {
         sha2(bytes, dice.oneOf(224, 256, 384, 512)),
         crc32(bytes),
         hex(bytes),
+        base64(bytes),
         udf("half", String.class, String.class, RandomCalls::half).apply(a));
   }
 
@@ -231,6 +239,7 @@ final class RandomCalls {
         timestampDiff("hour", a, x.moment()),
         dateFormat(a, written),
         toTimestamp(x.text(), read),
+        tryToTimestamp(x.text(), read),
         toTimestamp(dateFormat(a, read), read),
         unixMicros(a),
         unixTimestamp(a),
@@ -264,6 +273,7 @@ final class RandomCalls {
         arrayContains(array, a),
         arrayContains(array(a, b), a),
         sortArray(array),
+        arrayDistinct(array),
         mapKeys(map),
         mapValues(map));
   }
