@@ -28,6 +28,12 @@ public interface Engine<F> extends AutoCloseable {
   }
 
   /**
+   * Called before each transform whose signature has the engine's own frame type, for set-up that
+   * portable transforms should not pay for.
+   */
+  default void prepareOwnFrames() {}
+
+  /**
    * A plan as the engine's own frame, which the caller may change without affecting anyone else.
    */
   default F evaluate(Plan plan) {

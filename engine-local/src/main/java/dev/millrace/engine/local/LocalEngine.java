@@ -64,6 +64,11 @@ final class LocalEngine implements Engine<Table> {
   }
 
   @Override
+  public void prepareOwnFrames() {
+    Tables.initialize();
+  }
+
+  @Override
   public Table evaluate(Plan plan) {
     return run(
         plan, flow -> Tables.of(plan.schema(), flow.toBatch(plan.schema(), workers), workers));

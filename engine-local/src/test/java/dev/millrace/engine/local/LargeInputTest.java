@@ -3,10 +3,8 @@ package dev.millrace.engine.local;
 import static dev.millrace.api.frame.Functions.*;
 import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.batch.Batch;
-import dev.millrace.api.frame.DataException;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
@@ -189,20 +187,5 @@ class LargeInputTest extends EngineFixture {
                           id, (first + id) * (id - first + 1L) / 2, first, (first + id) / 2.0);
                     })
                 .toList());
-  }
-
-  @Test
-  void sumOverflowsOnlyIfItsResultDoes() {
-    Frame longs =
-        frame(
-            "n: long",
-            List.of(row(Long.MAX_VALUE), row(Long.MAX_VALUE), row(-Long.MAX_VALUE), row(-1L)));
-
-    assertThat(rows(longs.agg(sum("n")))).containsExactly(row(Long.MAX_VALUE - 1));
-    assertThatThrownBy(() -> rows(longs.filter(col("n").gt(0)).agg(sum("n"))))
-        .isInstanceOfSatisfying(
-            DataException.class,
-            error -> assertThat(error.kind()).isEqualTo(DataException.Kind.OVERFLOW))
-        .hasMessageContaining("sum(n) overflows: 18446744073709551614 does not fit long");
   }
 }

@@ -32,6 +32,7 @@ final class ReadAhead implements BatchReader {
   private int claimed;
   private int reading;
   private long waitingBytes;
+  private @Nullable Throwable thrown;
 
   ReadAhead(List<Morsel> morsels, Workers workers) {
     this.morsels = morsels;
@@ -42,6 +43,9 @@ final class ReadAhead implements BatchReader {
 
   @Override
   public synchronized @Nullable Batch next() {
+    if (thrown != null) {
+      throw Crew.unchecked(thrown);
+    }
     try {
       Cancellation.check();
       while (reading < slots.size()) {
@@ -62,6 +66,7 @@ final class ReadAhead implements BatchReader {
       }
       return null;
     } catch (RuntimeException | Error e) {
+      thrown = e;
       crew.stop();
       throw e;
     }

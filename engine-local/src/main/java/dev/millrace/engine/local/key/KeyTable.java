@@ -36,6 +36,18 @@ public final class KeyTable {
     this.index = new HashIndex(keys);
   }
 
+  /** A Java value as {@link #keys} gives it back: with 0.0 for -0.0, however deep. */
+  public static Object asKey(Object value) {
+    if (value instanceof Double number) {
+      return number + 0.0;
+    } else if (value instanceof Float number) {
+      return number + 0.0f;
+    }
+    return value instanceof List<?> values
+        ? values.stream().map(element -> element == null ? null : asKey(element)).toList()
+        : value;
+  }
+
   public int size() {
     return keys.size();
   }

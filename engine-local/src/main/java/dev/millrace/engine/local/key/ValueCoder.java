@@ -115,7 +115,7 @@ final class ValueCoder implements KeyCoder {
     }
     long word = FIRST_NUMBERED + numbered.size();
     numbers.put(key, word);
-    numbered.add(value);
+    numbered.add(KeyTable.asKey(value));
     return word;
   }
 }

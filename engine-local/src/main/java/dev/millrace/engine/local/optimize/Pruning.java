@@ -37,6 +37,8 @@ final class Pruning {
           new Plan.Filter(keep(filter.input(), read), Terms.onto(read).apply(filter.condition())),
           read,
           needed);
+    } else if (plan instanceof Plan.Sort sort && needed.isEmpty()) {
+      return keep(sort.input(), needed);
     } else if (plan instanceof Plan.Sort sort) {
       BitSet read = with(needed, sort.keys().stream().map(SortKey::term).toList());
       return narrow(

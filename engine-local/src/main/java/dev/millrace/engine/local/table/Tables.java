@@ -1,5 +1,7 @@
 package dev.millrace.engine.local.table;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Field;
@@ -9,12 +11,21 @@ import dev.millrace.engine.local.flow.Workers;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Set;
+import tech.tablesaw.api.ColumnType;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
 
 /** Makes the Tablesaw tables that native transforms get. */
 public final class Tables {
   private Tables() {}
+
+  /**
+   * Tablesaw's column types initialize one another in a circle, so two threads that each start with
+   * another one can deadlock. Starting from the interface that they share is safe.
+   */
+  public static void initialize() {
+    requireNonNull(ColumnType.INTEGER);
+  }
 
   /**
    * A table that its owner may change. A column is of Tablesaw's own type if that loses nothing.

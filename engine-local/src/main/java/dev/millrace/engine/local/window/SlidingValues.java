@@ -11,6 +11,7 @@ import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.group.CallInput;
 import dev.millrace.engine.local.group.Percentile;
+import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.sort.SortCodes;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
@@ -66,11 +67,15 @@ final class SlidingValues {
   private void rank(int[] rows, Vector values, Workers workers) {
     SortCodes codes = new SortCodes(values.size(), workers).then(values);
     int[] order = codes.order();
-    boolean[] changes = codes.changes(order);
+    // Only a set may take equal values for the same one, since 0.0 equals -0.0.
+    boolean[] changes =
+        call.function() == AggregateFunction.COLLECT_SET ? codes.changes(order) : null;
     for (int i = 0; i < order.length; i++) {
       if (!values.isNull(order[i])) {
-        if (i == 0 || changes[i]) {
+        if (changes == null) {
           valueOfRank.add(requireNonNull(values.get(order[i])));
+        } else if (i == 0 || changes[i]) {
+          valueOfRank.add(KeyTable.asKey(requireNonNull(values.get(order[i]))));
         }
         rankOfRow[rows[order[i]]] = valueOfRank.size() - 1;
       }
@@ -112,10 +117,7 @@ final class SlidingValues {
     int position = 0;
     while (position < held) {
       int rank = rankAt(position);
-      collected.addAll(
-          Collections.nCopies(
-              call.function() == AggregateFunction.COLLECT_SET ? 1 : counts[rank],
-              valueOfRank.get(rank)));
+      collected.add(valueOfRank.get(rank));
       position += counts[rank];
     }
     return Collections.unmodifiableList(collected);

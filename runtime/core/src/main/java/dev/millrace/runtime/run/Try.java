@@ -121,6 +121,9 @@ final class Try implements BuildWriter.Gate {
           return true;
         };
     if (Bench.handlesFrames(transform)) {
+      if (!transform.isPortable()) {
+        bench.engine().prepareOwnFrames();
+      }
       bench.engine().within(step.name(), work);
     } else {
       work.call();
