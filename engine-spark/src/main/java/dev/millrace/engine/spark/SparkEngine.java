@@ -31,7 +31,7 @@ final class SparkEngine implements Engine<Dataset<Row>> {
 
   private SparkEngine(Sessions sessions) {
     this.sessions = sessions;
-    this.materializer = new DeltaMaterializer(sessions, this::translate);
+    this.materializer = new DeltaMaterializer(sessions, this::translateToStore);
   }
 
   static Engine<?> open(EngineRequest request) {
@@ -85,6 +85,16 @@ final class SparkEngine implements Engine<Dataset<Row>> {
   @Override
   public <T> T within(String transform, Callable<T> work) throws Exception {
     return sessions.within(transform, work);
+  }
+
+  /** Spark spreads a local relation over all cores, and each would write a file of a few rows. */
+  private Dataset<Row> translateToStore(Plan plan) {
+    Plan leaf = plan;
+    while (leaf instanceof Plan.Project || leaf instanceof Plan.Filter) {
+      leaf = leaf.inputs().get(0);
+    }
+    Dataset<Row> rows = translate(plan);
+    return leaf instanceof Plan.Scan scan && Scans.isLocal(scan.source()) ? rows.coalesce(1) : rows;
   }
 
   private Dataset<Row> translate(Plan plan) {

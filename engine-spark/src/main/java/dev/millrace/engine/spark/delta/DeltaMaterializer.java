@@ -27,7 +27,7 @@ public final class DeltaMaterializer implements Materializer {
           // A commit that finds its version taken fails, and is not tried again on top of the
           // other.
           "maxCommitAttempts", "0",
-          "stats.collect", "true",
+
           // With the table's size and schema in a checksum file, no job has to replay the log.
           "writeChecksumFile.enabled", "true",
           "allFilesInCrc.verificationMode.forceOnNonUTC.enabled", "false",
@@ -113,6 +113,10 @@ public final class DeltaMaterializer implements Materializer {
       DELTA_SETTINGS.forEach(
           (key, value) -> session.conf().set("spark.databricks.delta." + key, value));
       if (sessions.isEmbedded()) {
+        // This session's jobs only list files and read the log. Vacuum would start 10,000 tasks.
+        String cores = Integer.toString(shared.sparkContext().defaultParallelism());
+        session.conf().set("spark.sql.sources.parallelPartitionDiscovery.parallelism", cores);
+        session.conf().set("spark.sql.shuffle.partitions", cores);
         // Delta writes checksum files through this class, whose default starts processes.
         session
             .conf()

@@ -10,17 +10,21 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.concurrent.CopyOnWriteArrayList;
+import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.mapreduce.TaskAttemptContext;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.util.HadoopInputFile;
 import org.apache.spark.internal.io.FileCommitProtocol;
 import org.apache.spark.sql.delta.actions.AddFile;
+import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.files.DelayedCommitProtocol;
 import scala.Option;
 import scala.collection.immutable.Seq;
 
 /**
- * Names a stage's files, and keeps track of them so that a failed stage can be deleted. Each task
- * works on a copy.
+ * Names and describes a stage's files, and keeps track of them so that a failed stage can be
+ * deleted. Each task works on a copy.
  */
 final class StageCommitter extends DelayedCommitProtocol {
   private static final int LONGEST_FOLDER_NAME = 200;
@@ -67,6 +71,32 @@ final class StageCommitter extends DelayedCommitProtocol {
       path.add(name.substring(0, Math.min(name.length(), LONGEST_FOLDER_NAME)));
     }
     return path.toString();
+  }
+
+  @Override
+  public FileAction buildActionFromAddedFile(
+      scala.Tuple2<scala.collection.immutable.Map<String, String>, String> added,
+      FileStatus file,
+      TaskAttemptContext task) {
+    try (ParquetFileReader written =
+        ParquetFileReader.open(HadoopInputFile.fromStatus(file, task.getConfiguration()))) {
+      return new AddFile(
+          added._2(),
+          added._1(),
+          file.getLen(),
+          file.getModificationTime(),
+          true,
+          FooterStatistics.of(written.getFooter()),
+          null,
+          null,
+          Option.empty(),
+          Option.empty(),
+          Option.empty(),
+          Option.empty(),
+          Option.empty());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

@@ -2,7 +2,6 @@ package dev.millrace.engine.spark.delta;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.Materializer;
-import io.delta.tables.DeltaTable;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -20,6 +19,8 @@ import org.apache.spark.sql.delta.DeltaTimeTravelSpec;
 import org.apache.spark.sql.delta.catalog.DeltaTableV2;
 import org.apache.spark.sql.delta.commands.CloneDeltaSource;
 import org.apache.spark.sql.delta.commands.CloneTableCommand;
+import org.apache.spark.sql.delta.commands.DeltaOptimizeContext;
+import org.apache.spark.sql.delta.commands.OptimizeExecutor;
 import org.apache.spark.sql.delta.commands.RestoreTableCommand;
 import org.apache.spark.sql.delta.commands.VacuumCommand;
 import org.apache.spark.util.SystemClock;
@@ -61,7 +62,18 @@ final class Upkeep {
   }
 
   long optimize() {
-    DeltaTable.forPath(session, log.dataPath().toString()).optimize().executeCompaction();
+    DeltaOptimizeContext defaults =
+        new DeltaOptimizeContext(
+            Option.empty(), Option.empty(), Option.empty(), Option.empty(), false);
+    new OptimizeExecutor(
+            session,
+            log.unsafeVolatileSnapshot(),
+            Option.empty(),
+            ScalaCollections.seq(List.of()),
+            ScalaCollections.seq(List.of()),
+            false,
+            defaults)
+        .optimize();
     return version();
   }
 

@@ -28,8 +28,8 @@ public final class Scans {
   private Scans() {}
 
   public static Dataset<Row> read(Source source, SparkSession session) {
-    if (source instanceof MemorySource memory && memory.rowCount() <= MOST_LOCAL_ROWS) {
-      return local(memory, session);
+    if (isLocal(source)) {
+      return local(source, session);
     }
     Optional<ParquetFiles> files = source.parquetFiles();
     if (files.isPresent()) {
@@ -41,12 +41,17 @@ public final class Scans {
         .toDF(source.schema().names().toArray(String[]::new));
   }
 
+  /** Whether the source's rows become part of the plan. */
+  public static boolean isLocal(Source source) {
+    return source instanceof MemorySource memory && memory.rowCount() <= MOST_LOCAL_ROWS;
+  }
+
   /** Whether reading the source again costs no more than reading a copy of it. */
   public static boolean isCheapToRepeat(Source source) {
     return source instanceof MemorySource || source.parquetFiles().isPresent();
   }
 
-  private static Dataset<Row> local(MemorySource source, SparkSession session) {
+  private static Dataset<Row> local(Source source, SparkSession session) {
     List<InternalRow> rows =
         source.read().toRows().stream()
             .map(row -> SparkValues.toRow(row, source.schema().fields()))

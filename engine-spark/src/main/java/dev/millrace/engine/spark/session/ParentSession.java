@@ -47,6 +47,7 @@ final class ParentSession {
     if (started != null && !started.sparkContext().isStopped()) {
       return requireMaster(started, settings.get(MASTER));
     }
+
     Option<SparkSession> running =
         SparkSession.getActiveSession().orElse(SparkSession::getDefaultSession);
     if (running.isDefined()) {
@@ -58,6 +59,8 @@ final class ParentSession {
     thread.setContextClassLoader(UserClasses.ofOpenEngines());
     try {
       return start(settings);
+    } catch (InterruptedException e) {
+      throw Failures.unchecked(Failures.translate(e));
     } catch (Exception e) {
       throw new MillraceException(
           "Cannot start Spark: %s. Check the settings under engines.spark."
@@ -69,10 +72,11 @@ final class ParentSession {
     }
   }
 
-  private static SparkSession start(Map<String, String> settings) {
+  private static SparkSession start(Map<String, String> settings) throws InterruptedException {
     if (SparkContext$.MODULE$.getActive().isDefined()) {
       return SparkSession.builder().getOrCreate();
     }
+
     QuietLog.unlessConfigured();
     Map<String, String> chosen = new HashMap<>(StartSettings.ANYWHERE);
     if (isLocal(settings.get(MASTER))) {
@@ -91,7 +95,10 @@ final class ParentSession {
         });
     SparkConf conf = new SparkConf(false);
     chosen.forEach(conf::set);
-    SparkSession session = SparkSession.builder().config(conf).getOrCreate();
+    Warmup warmup = Warmup.begin();
+    SparkContext context = SparkContext.getOrCreate(conf);
+    warmup.await();
+    SparkSession session = SparkSession.builder().sparkContext(context).getOrCreate();
     // An engine's SQL settings belong to its own sessions, and must not reach the next engine's.
     settings.keySet().stream()
         .filter(key -> System.getProperty(key) == null && session.conf().isModifiable(key))

@@ -19,14 +19,26 @@ public final class Sessions implements AutoCloseable {
   /** What makes Spark give the same rows as every engine, and write files that all can read. */
   private static final Map<String, String> SEMANTICS =
       Map.of(
-          "spark.sql.ansi.enabled", "true",
-          "spark.sql.session.timeZone", "UTC",
-          "spark.sql.caseSensitive", "false",
-          "spark.sql.timestampType", "TIMESTAMP_LTZ",
-          "spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS",
-          "spark.sql.parquet.datetimeRebaseModeInRead", "CORRECTED",
-          "spark.sql.parquet.datetimeRebaseModeInWrite", "CORRECTED",
-          "spark.sql.parquet.int96RebaseModeInRead", "CORRECTED");
+          "spark.sql.ansi.enabled",
+          "true",
+          "spark.sql.session.timeZone",
+          "UTC",
+          "spark.sql.caseSensitive",
+          "false",
+          "spark.sql.mapKeyDedupPolicy",
+          "EXCEPTION",
+          "spark.sql.legacy.timeParserPolicy",
+          "CORRECTED",
+          "spark.sql.timestampType",
+          "TIMESTAMP_LTZ",
+          "spark.sql.parquet.outputTimestampType",
+          "TIMESTAMP_MICROS",
+          "spark.sql.parquet.datetimeRebaseModeInRead",
+          "CORRECTED",
+          "spark.sql.parquet.datetimeRebaseModeInWrite",
+          "CORRECTED",
+          "spark.sql.parquet.int96RebaseModeInRead",
+          "CORRECTED");
 
   private static final String ISOLATION = "spark.sql.artifact.isolation.enabled";
 

@@ -128,6 +128,65 @@ class DeltaMaterializerTest {
   }
 
   @Test
+  void statisticsBoundEveryValueOrAreLeftOut() {
+    String schema =
+        "n: short, price: decimal(10,2), wide: decimal(38,1), day: date, at: timestamp, wall: timestamp_ntz, text: string,"
+            + " ratio: float, odd: double, gap: int, list: array<int>, place: struct<zip: long>, far: date";
+    Plan rows =
+        plan(
+            schema,
+            row(
+                (short) -1,
+                new BigDecimal("-0.10"),
+                new BigDecimal("-1234567890123456789012345.6"),
+                LocalDate.of(1500, 2, 28),
+                Instant.parse("1969-12-31T23:59:59.999999Z"),
+                LocalDateTime.of(2024, 1, 1, 0, 0),
+                "a".repeat(40),
+                0.5f,
+                1.0,
+                null,
+                row(1),
+                row(7L),
+                LocalDate.of(10000, 1, 1)),
+            row(
+                (short) 2,
+                new BigDecimal("5.00"),
+                new BigDecimal("1.0"),
+                LocalDate.EPOCH,
+                Instant.EPOCH,
+                null,
+                "é".repeat(40),
+                2f,
+                Double.NaN,
+                null,
+                null,
+                null,
+                LocalDate.EPOCH));
+    Dataset<?> oneFile = ((Dataset<?>) engine.evaluate(rows)).coalesce(1);
+
+    assertThat(
+            table
+                .stage(new Plan.Held(oneFile, rows.schema()), true)
+                .files()
+                .get(0)
+                .stats()
+                .replace('"', '\''))
+        .isEqualTo(
+            "{'numRecords':2,"
+                + "'minValues':{'n':-1,'price':-0.10,'wide':-1234567890123456789012345.6,'day':'1500-02-28','at':'1969-12-31T23:59:59.999Z',"
+                + "'wall':'2024-01-01T00:00:00.000','text':'"
+                + "a".repeat(32)
+                + "','ratio':0.5,'place':{'zip':7}},"
+                + "'maxValues':{'n':2,'price':5.00,'wide':1.0,'day':'1970-01-01','at':'1970-01-01T00:00:00.000Z',"
+                + "'wall':'2024-01-01T00:00:00.000','text':'"
+                + "é".repeat(32)
+                + Character.toString(Character.MAX_CODE_POINT)
+                + "','ratio':2.0,'place':{'zip':7}},"
+                + "'nullCount':{'n':0,'price':0,'wide':0,'day':0,'at':0,'wall':1,'text':0,'ratio':0,'odd':0,'gap':2,'place':{'zip':1},'far':0}}");
+  }
+
+  @Test
   void failedStageLeavesNothing() {
     Dataset<Row> rows =
         spark.range(0, 4, 1, 1).select(col("id"), expr("if(id = 3, '', string(id))").as("code"));
