@@ -20,6 +20,11 @@ abstract class CommandTestBase {
     work = new Workspace(temporary);
   }
 
+  /** The lines of {@code dataset show} as CSV. */
+  List<String> show(String arguments) {
+    return work.millrace("dataset show --format csv " + arguments).exits(0).out().lines().toList();
+  }
+
   /** Expects exit status 2, these parts in the message, no stack trace and no new file. */
   void assertRejected(String line, String... parts) throws IOException {
     List<Path> before = work.files();

@@ -47,7 +47,8 @@ public final class Project {
   /** Adds a jar, a folder of jars, or a folder of classes and resources. */
   public void addLibrary(Path entry) {
     List<Path> jars = ClassPaths.jars(existing(entry, "class path entry"));
-    if (Files.isDirectory(entry)) {
+    if (Files.isDirectory(entry)
+        && ClassPaths.filesBelow(entry, Integer.MAX_VALUE, "").size() > jars.size()) {
       libraries.add(entry);
     }
     // Maven copies Millrace's own libraries along with the user's.
