@@ -169,8 +169,12 @@ class ReportIT extends CommandTestBase {
         press('Enter');
         const box = one('.node.selected').getBoundingClientRect();
         seen.height = box.height;
+        seen.shown = all('.node:not(.hidden)').length;
         seen.visible = page.elementFromPoint(box.x + box.width / 2, box.y + 5).closest('.node') === one('.node.selected');""");
     assertThat(seen.get("nodes").asInt()).isEqualTo(1001);
+    assertThat(seen.get("shown").asInt())
+        .as("a source, and seven transforms with their datasets")
+        .isEqualTo(15);
     assertThat(seen.get("height").asInt()).isGreaterThan(30);
     assertThat(seen.get("visible").asBoolean()).isTrue();
   }

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.history;
 
+import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
 import java.io.IOException;
@@ -61,7 +62,9 @@ public final class HistoryRecorder implements RunListener {
     } else if (event instanceof RunEvent.TransformFinished finished
         && recording.has(finished.step())) {
       recording.update(finished.step(), before -> TransformRun.of(finished.result()));
-      if (finished.result().tries() > 0) {
+      TransformDefinition definition = finished.step().definition();
+      boolean hasEffects = definition.outputs().isEmpty() || !definition.datasets().isEmpty();
+      if (hasEffects && finished.result().tries() > 0) {
         recording.save();
       }
     }

@@ -18,7 +18,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One run's history while it is being written. What a retry must know is saved at once: that a
- * transform did its work. The rest is saved within a moment.
+ * transform stored rows or had its effect. The rest is saved within a moment.
  */
 final class Recording {
   private static final long TICK_MILLIS = 250;

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.OutputSpec;
+import dev.millrace.api.WriteMode;
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
@@ -65,7 +66,11 @@ final class DataNodes {
         vertex.step().map(step -> step.definition().outputs()).orElse(List.of())) {
       if (output.store() != null && output.store().dataset().alias().equals(vertex.name())) {
         targets.add(output.name());
-        facts.put("Mode", output.store().mode().name().toLowerCase(Locale.ROOT));
+        facts.put(
+            "Mode",
+            output.store().mode() == WriteMode.AUTO
+                ? ""
+                : output.store().mode().name().toLowerCase(Locale.ROOT));
         facts.put("Partitions", String.join(", ", output.store().partitionBy()));
       }
     }
@@ -91,7 +96,7 @@ final class DataNodes {
         Columns.kind(vertex),
         vertex.name(),
         vertex.step().map(step -> step.definition().description()).orElse(""),
-        Set.of(),
+        vertex.step().map(step -> step.definition().tags()).orElse(Set.of()),
         facts,
         warnings,
         null,

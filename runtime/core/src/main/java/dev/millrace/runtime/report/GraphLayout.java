@@ -9,8 +9,10 @@ import org.eclipse.elk.alg.layered.LayeredLayoutProvider;
 import org.eclipse.elk.alg.layered.options.FixedAlignment;
 import org.eclipse.elk.alg.layered.options.LayeredMetaDataProvider;
 import org.eclipse.elk.alg.layered.options.LayeredOptions;
+import org.eclipse.elk.alg.layered.options.NodePlacementStrategy;
 import org.eclipse.elk.core.data.LayoutMetaDataService;
 import org.eclipse.elk.core.options.Direction;
+import org.eclipse.elk.core.options.EdgeRouting;
 import org.eclipse.elk.core.util.NullElkProgressMonitor;
 import org.eclipse.elk.graph.ElkEdge;
 import org.eclipse.elk.graph.ElkEdgeSection;
@@ -20,16 +22,21 @@ import org.eclipse.elk.graph.util.ElkGraphUtil;
 /**
  * Where the Eclipse Layout Kernel puts the nodes and edges, from left to right.
  *
+ * @param crowded too many nodes to read at once, so they are packed closely, and the page shows one
+ *     lineage at a time
  * @param boxes one for each node
- * @param routes for each edge, its corners as x and y
+ * @param routes for each edge, its corners as x and y; none when crowded
  */
-record GraphLayout(long width, long height, List<Box> boxes, List<List<List<Long>>> routes) {
+record GraphLayout(
+    boolean crowded, long width, long height, List<Box> boxes, List<List<List<Long>>> routes) {
   // These follow the type that the page sets labels in.
   private static final int LONGEST_LABEL = 32;
   private static final double LETTER_WIDTH = 7.9;
   private static final double PADDING = 26;
   private static final double NARROWEST = 112;
   private static final double HEIGHT = 44;
+
+  private static final int ROOMY_NODES = 60;
 
   record Box(long x, long y, long width, long height) {}
 
@@ -44,6 +51,13 @@ record GraphLayout(long width, long height, List<Box> boxes, List<List<List<Long
     graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 30.0);
     graph.setProperty(LayeredOptions.SPACING_EDGE_NODE_BETWEEN_LAYERS, 16.0);
     graph.setProperty(LayeredOptions.SPACING_COMPONENT_COMPONENT, 48.0);
+    boolean crowded = nodes.size() > ROOMY_NODES;
+    if (crowded) {
+      graph.setProperty(LayeredOptions.NODE_PLACEMENT_STRATEGY, NodePlacementStrategy.SIMPLE);
+      graph.setProperty(LayeredOptions.EDGE_ROUTING, EdgeRouting.POLYLINE);
+      graph.setProperty(LayeredOptions.SPACING_NODE_NODE, 14.0);
+      graph.setProperty(LayeredOptions.SPACING_NODE_NODE_BETWEEN_LAYERS, 160.0);
+    }
     Map<String, ElkNode> placed = new LinkedHashMap<>();
     for (PageData.Node node : nodes) {
       ElkNode box = ElkGraphUtil.createNode(graph);
@@ -61,6 +75,7 @@ record GraphLayout(long width, long height, List<Box> boxes, List<List<List<Long
             .toList();
     new LayeredLayoutProvider().layout(graph, new NullElkProgressMonitor());
     return new GraphLayout(
+        crowded,
         Math.round(graph.getWidth()),
         Math.round(graph.getHeight()),
         placed.values().stream()
@@ -72,7 +87,9 @@ record GraphLayout(long width, long height, List<Box> boxes, List<List<List<Long
                         Math.round(box.getWidth()),
                         Math.round(box.getHeight())))
             .toList(),
-        lines.stream().map(line -> corners(line.getSections().get(0))).toList());
+        crowded
+            ? List.of()
+            : lines.stream().map(line -> corners(line.getSections().get(0))).toList());
   }
 
   private static List<List<Long>> corners(ElkEdgeSection line) {

@@ -4,6 +4,10 @@ let matches = null;
 
 function select(node) {
   selected = node;
+  if (crowded) {
+    arrange(node && new Set([...reach(node, 'before'), ...reach(node, 'after')]));
+    fit();
+  }
   highlight(selected, matches);
   show('panel', node ? details(node) : overview());
   byId('panel').scrollTop = 0;
@@ -92,6 +96,7 @@ function switchTheme() {
 }
 
 drawGraph();
+arrange();
 showHeader();
 showRuns();
 fit();
@@ -111,7 +116,10 @@ addEventListener('hashchange', () => {
     if (document.activeElement === document.body) byId('panel').focus();
   }
 });
-search.addEventListener('input', find);
+search.addEventListener('input', () => {
+  find();
+  if (crowded && selected) goTo(undefined);
+});
 byId('zoom-in').addEventListener('click', zoomIn);
 byId('zoom-out').addEventListener('click', zoomOut);
 byId('zoom-fit').addEventListener('click', fit);

@@ -1,4 +1,5 @@
-const nodes = report.nodes.map((node, index) => ({ ...node, ...report.layout.boxes[index], before: [], after: [] }));
+const nodes = report.nodes.map((node, index) => (
+  { ...node, ...report.layout.boxes[index], home: report.layout.boxes[index], before: [], after: [] }));
 const nodesById = new Map(nodes.map((node) => [node.id, node]));
 const edges = report.edges.map((edge, index) => (
   { ...edge, from: nodesById.get(edge.from), to: nodesById.get(edge.to), points: report.layout.routes[index] }));
@@ -8,10 +9,12 @@ for (const { from, to } of edges) {
 }
 
 const LONGEST_LABEL = 32;
-const READABLE = 0.35;
+const ROW_PITCH = 58;
+const LAYER_GAP = 56;
 const canvas = byId('graph');
 const scene = svg('g', {});
-const view = { x: 0, y: 0, scale: 1 };
+const extent = { width: 0, height: 0 };
+const { crowded } = report.layout;
 
 /** The ends of a long name say more than its start. */
 function shortened(name) {
@@ -40,16 +43,20 @@ function route(points) {
   return `M${points[0]}${corners.join('')}L${points.at(-1)}`;
 }
 
+function curve({ from, to }) {
+  const [x, y, toX, toY] = [from.x + from.width, from.y + from.height / 2, to.x, to.y + to.height / 2];
+  return `M${x},${y}C${(x + toX) / 2},${y} ${(x + toX) / 2},${toY} ${toX},${toY}`;
+}
+
 function drawGraph() {
   for (const edge of edges) {
-    edge.element = svg('path', { class: edge.carriesRows ? 'edge' : 'edge order', d: route(edge.points) });
+    edge.element = svg('path', { class: edge.carriesRows ? 'edge' : 'edge order' });
     scene.append(edge.element);
   }
   for (const node of nodes) {
     const label = `${node.kind} ${node.name}, ${node.run ? spoken(node.run.status) : note(node)}`;
     node.element = svg('g', {
       class: `node ${node.kind} ${node.run?.status ?? ''}`,
-      transform: `translate(${node.x} ${node.y})`,
       role: 'button', tabindex: node === nodes[0] ? 0 : -1, 'aria-label': label,
     },
     svg('title', {}, label),
@@ -63,31 +70,39 @@ function drawGraph() {
     svg('path', { d: 'M0 0L8 4L0 8z' })), scene);
 }
 
-function moveView(x, y, scale = view.scale) {
-  Object.assign(view, { x, y, scale });
-  scene.setAttribute('transform', `translate(${x} ${y}) scale(${scale})`);
-  scene.classList.toggle('far', scale < READABLE);
+/** Moves some nodes close together, in the layers and the order that the layout gave them. */
+function gather(some) {
+  const layers = [];
+  let right = -Infinity;
+  for (const node of [...some].sort((one, other) => one.home.x - other.home.x)) {
+    if (node.home.x >= right) layers.push([]);
+    layers.at(-1).push(node);
+    right = Math.max(right, node.home.x + node.width);
+  }
+  extent.height = ROW_PITCH * Math.max(...layers.map((layer) => layer.length));
+  extent.width = 0;
+  for (const layer of layers) {
+    const width = Math.max(...layer.map((node) => node.width));
+    layer.sort((one, other) => one.home.y - other.home.y).forEach((node, row) => {
+      node.x = extent.width + (LAYER_GAP + width - node.width) / 2;
+      node.y = extent.height / 2 + ROW_PITCH * (row - layer.length / 2);
+    });
+    extent.width += width + LAYER_GAP;
+  }
 }
 
-const fittingScale = () => Math.max(0.001, Math.min(
-  1.15, (canvas.clientWidth - 20) / report.layout.width, (canvas.clientHeight - 60) / report.layout.height));
-const centre = (x, y, scale) =>
-  moveView(canvas.clientWidth / 2 - x * scale, (canvas.clientHeight - 36) / 2 - y * scale, scale);
-const fit = () => centre(report.layout.width / 2, report.layout.height / 2, fittingScale());
-
-function zoom(factor, x = canvas.clientWidth / 2, y = canvas.clientHeight / 2) {
-  const scale = Math.min(3, Math.max(fittingScale() / 2, view.scale * factor));
-  moveView(x - ((x - view.x) * scale) / view.scale, y - ((y - view.y) * scale) / view.scale, scale);
-}
-
-/** Brings the node into view at a size that can be read, unless it is there. */
-function reveal(node) {
-  const left = view.x + node.x * view.scale;
-  const top = view.y + node.y * view.scale;
-  const inside = left >= 0 && top >= 0 && left + node.width * view.scale <= canvas.clientWidth
-    && top + node.height * view.scale <= canvas.clientHeight;
-  if (!inside || view.scale < 0.5) {
-    centre(node.x + node.width / 2, node.y + node.height / 2, Math.max(view.scale, 0.85));
+/** Shows only the given nodes, or else all of them. */
+function arrange(some) {
+  nodes.forEach((node) => Object.assign(node, node.home, { hidden: Boolean(some) && !some.has(node) }));
+  Object.assign(extent, { width: report.layout.width, height: report.layout.height });
+  if (some) gather(some);
+  for (const node of nodes) {
+    node.element.setAttribute('transform', `translate(${node.x} ${node.y})`);
+    node.element.classList.toggle('hidden', node.hidden);
+  }
+  for (const edge of edges) {
+    edge.element.setAttribute('d', crowded ? curve(edge) : route(edge.points));
+    edge.element.classList.toggle('hidden', edge.from.hidden || edge.to.hidden);
   }
 }
 
@@ -118,10 +133,10 @@ function neighbour(node, key) {
   const candidates = {
     ArrowLeft: node.before,
     ArrowRight: node.after,
-    ArrowUp: nodes.filter((other) => other.y < node.y),
-    ArrowDown: nodes.filter((other) => other.y > node.y),
+    ArrowUp: nodes.filter((other) => other.home.y < node.home.y),
+    ArrowDown: nodes.filter((other) => other.home.y > node.home.y),
   }[key] ?? [];
-  const distance = (other) =>
-    3 * Math.abs(other.x + other.width / 2 - node.x - node.width / 2) + Math.abs(other.y - node.y);
+  const { x, y, width } = node.home;
+  const distance = ({ home }) => 3 * Math.abs(home.x + home.width / 2 - x - width / 2) + Math.abs(home.y - y);
   return [...candidates].sort((one, other) => distance(one) - distance(other))[0];
 }

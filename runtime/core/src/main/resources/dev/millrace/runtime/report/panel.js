@@ -1,4 +1,7 @@
-const transforms = nodes.filter((node) => node.kind === 'transform');
+const MOST_LANES = 40;
+const ofKind = (kind) =>
+  nodes.filter((node) => node.kind === kind).sort((one, other) => one.name.localeCompare(other.name, 'en', { numeric: true }));
+const transforms = ofKind('transform');
 const message = (tone, text) => text && html('pre', { class: tone }, text);
 const links = (list) => list.map((node, index) => [index > 0 && ', ', link(node)]);
 const facts = (rows) => table('facts', rows.filter(([, value]) => value?.length));
@@ -8,7 +11,7 @@ function overview() {
   const broken = transforms.filter((node) => node.run?.error);
   const warned = transforms.flatMap((node) =>
     (node.checks ?? []).filter((check) => check.status === 'warned').map((check) => [node, check]));
-  const datasets = nodes.filter((node) => node.kind === 'dataset');
+  const datasets = ofKind('dataset');
   return [
     section('Failures', broken, (list) => list.map((node) => [link(node), message('failed', node.run.error)])),
     section('Broken checks', warned, (list) => table('', list.map(([node, check]) =>
@@ -69,8 +72,10 @@ function details(node) {
     ]),
     section('Checks', node.checks, checks),
     section('Columns', node.columns, columns),
-    section('Rows are', Object.entries(node.shapedBy), (roles) =>
-      table('facts', roles.map(([role, list]) => [`${role} by`, columnLinks('', list)]))),
+    node.after.filter((next) => next.kind === 'dataset').map((dataset) =>
+      section(`Columns of ${dataset.name}`, dataset.columns, columns)),
+    section('Shaped by', Object.entries(node.shapedBy), (roles) =>
+      table('facts', roles.map(([role, list]) => [role, columnLinks('', list)]))),
     section('Versions', node.table?.versions, versions),
     section('First rows', node.table?.sample, (rows) =>
       html('div', { class: 'rows mono', tabindex: 0 }, table('', rows.slice(1), rows[0]))),
@@ -96,10 +101,11 @@ function showHeader() {
 
 function showRuns() {
   const { run } = report;
-  const lanes = transforms.filter((node) => worked(node) && node.run.id === run.id)
+  const busy = transforms.filter((node) => worked(node) && node.run.id === run.id);
+  const lanes = busy.sort((one, other) => other.run.millis - one.run.millis).slice(0, MOST_LANES)
     .sort((one, other) => one.run.started - other.run.started);
   const share = (millis) => Math.min(100, (100 * millis) / (run.millis || 1));
-  show('timeline', html('h3', {}, 'Timeline'),
+  show('timeline', html('h3', {}, 'Timeline', busy.length > MOST_LANES && `: the ${MOST_LANES} longest of ${busy.length}`),
     lanes.length === 0 && muted(run ? 'No transform had work to do.' : 'Nothing has run yet.'),
     lanes.map((node) => html('a', { class: `lane ${node.run.status}`, href: address(node) },
       html('span', { class: 'mono' }, node.name),
