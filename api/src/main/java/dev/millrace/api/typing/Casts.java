@@ -28,6 +28,10 @@ public final class Casts {
     if (!exists(term.type(), type)) {
       throw new SchemaException(term.type() + " cannot be cast to " + type);
     }
+    if (term.type().equals(Type.BOOLEAN) && type instanceof Type.Decimal) {
+      // Engines take for granted that true fits a decimal, though one may have no whole digit.
+      return cast(function, to(term, Type.INT), type);
+    }
     if (term instanceof Term.Literal literal) {
       Object value = literal.value();
       Object converted = value == null ? null : exactly(value, type);

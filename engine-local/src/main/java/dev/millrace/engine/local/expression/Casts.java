@@ -5,6 +5,7 @@ import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +92,7 @@ enum Casts {
 
   private static long micros(Number seconds) {
     if (seconds instanceof BigDecimal decimal) {
-      return decimal.movePointRight(6).longValue();
+      return decimal.movePointRight(6).round(MathContext.DECIMAL128).longValue();
     }
     if (!(seconds instanceof Double || seconds instanceof Float)) {
       return TimeUnit.SECONDS.toMicros(seconds.longValue());

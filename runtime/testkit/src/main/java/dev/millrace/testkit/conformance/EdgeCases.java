@@ -25,6 +25,10 @@ final class EdgeCases extends Topic {
     over("x: decimal(38,0), n: decimal(38,18)", of(nines, "-" + digits))
         .expect(X.negate(), "decimal(38,0)", "-" + nines)
         .expect(abs(N), "decimal(38,18)", digits);
+    over("x: boolean", of(true), of(false))
+        .expect(X.tryCast("decimal(3,3)").ge(0), "boolean", null, true);
+    over("x: decimal(38,38)", of("0." + nines))
+        .expect(X.cast(Type.TIMESTAMP), "timestamp", "1970-01-01T00:00:01");
     over("x: timestamp", of("9999-12-31T00:00:00.000001"))
         .expect(X.cast("decimal(18,6)"), "decimal(18,6)", "253402214400.000001");
     over("x: string, n: int", of("a,b", 2), of("a,b", null), of(null, 1))
