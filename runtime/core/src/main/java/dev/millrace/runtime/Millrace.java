@@ -6,6 +6,7 @@ import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.lineage.Lineage;
+import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.plan.Graph;
 import dev.millrace.runtime.plan.PlanRequest;
 import dev.millrace.runtime.plan.PlanRequest.Purpose;
@@ -291,6 +292,11 @@ public final class Millrace implements AutoCloseable {
     /** How long to wait for another writer; ten minutes by default. */
     public Builder lockPatience(Duration patience) {
       return set(to -> to.lockPatience = patience);
+    }
+
+    /** Reports runs to OpenLineage. {@link Millrace#close} gives the last events time to leave. */
+    public Builder openLineage(OpenLineageSettings where) {
+      return set(to -> to.openLineage = where);
     }
 
     public Builder listener(RunListener listener) {

@@ -2,6 +2,7 @@ package dev.millrace.runtime;
 
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.event.RunListener;
+import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
@@ -29,6 +30,7 @@ final class Settings {
   String warehouse = "warehouse";
   boolean inMemory;
   MemoryStore memory = new MemoryStore();
+  @Nullable OpenLineageSettings openLineage;
   @Nullable String branch;
   @Nullable String engine;
   ClassLoader classLoader = Thread.currentThread().getContextClassLoader();

@@ -7,7 +7,9 @@ import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.RunEvent;
+import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.history.HistoryRecorder;
+import dev.millrace.runtime.openlineage.OpenLineageListener;
 import dev.millrace.runtime.run.Engines;
 import dev.millrace.runtime.run.Events;
 import dev.millrace.runtime.secret.Secrets;
@@ -17,11 +19,13 @@ import dev.millrace.runtime.storage.WriterLock;
 import dev.millrace.runtime.store.Branches;
 import dev.millrace.runtime.store.DeltaStore;
 import dev.millrace.runtime.store.Warehouse;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The engines, sources and warehouse behind a {@link Millrace}. */
 final class Workspace implements AutoCloseable {
@@ -34,6 +38,8 @@ final class Workspace implements AutoCloseable {
   final Branches branches;
   final DeltaStore files;
   final Warehouse warehouse;
+
+  private final @Nullable OpenLineageListener openLineage;
 
   Workspace(Settings settings) {
     this.settings = settings;
@@ -57,9 +63,16 @@ final class Workspace implements AutoCloseable {
                     settings.classLoader,
                     settings.classPath));
     this.sources = new Sources(settings.baseFolder, fileSystem, secrets, settings.classLoader);
-    this.events =
-        new Events(
-            Stream.concat(Stream.of(new HistoryRecorder()), settings.listeners.stream()).toList());
+    List<RunListener> listeners = new ArrayList<>(List.of(new HistoryRecorder()));
+    this.openLineage =
+        settings.openLineage == null
+            ? null
+            : new OpenLineageListener(settings.openLineage, settings.baseFolder, secrets);
+    if (openLineage != null) {
+      listeners.add(openLineage);
+    }
+    listeners.addAll(settings.listeners);
+    this.events = new Events(listeners);
     DeltaStore main =
         new DeltaStore(
             Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem));
@@ -113,6 +126,9 @@ final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
+    if (openLineage != null) {
+      openLineage.finish().ifPresent(loss -> events.emit(new RunEvent.Notice(loss)));
+    }
     engines.close();
   }
 }

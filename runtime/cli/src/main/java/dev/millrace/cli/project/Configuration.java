@@ -1,6 +1,7 @@
 package dev.millrace.cli.project;
 
 import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.source.SourceSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -26,12 +27,13 @@ public record Configuration(
     Map<String, SourceSpec> sources,
     Map<String, String> params,
     Map<String, Map<String, String>> engines,
-    Map<String, String> filesystem) {
+    Map<String, String> filesystem,
+    @Nullable OpenLineageSettings openLineage) {
 
   /** The configuration of a folder that has no file. */
   static Configuration defaults(Path folder) {
     return new Configuration(
-        folder, List.of(), List.of(), null, null, Map.of(), Map.of(), Map.of(), Map.of());
+        folder, List.of(), List.of(), null, null, Map.of(), Map.of(), Map.of(), Map.of(), null);
   }
 
   /** Reads a file, or the one in a folder. */
@@ -71,6 +73,9 @@ public record Configuration(
         (name, settings) ->
             settings.forEach((key, value) -> builder.engineSetting(name, key, value)));
     filesystem.forEach(builder::fileSystemSetting);
+    if (openLineage != null) {
+      builder.openLineage(openLineage);
+    }
     return builder;
   }
 

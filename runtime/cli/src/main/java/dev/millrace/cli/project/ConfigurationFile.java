@@ -2,6 +2,8 @@ package dev.millrace.cli.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.source.SourceSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -35,7 +37,8 @@ final class ConfigurationFile {
           "sources",
           "params",
           "engines",
-          "filesystem");
+          "filesystem",
+          "openlineage");
 
   private ConfigurationFile() {}
 
@@ -53,11 +56,23 @@ final class ConfigurationFile {
             root.get("sources").map(ConfigurationFile::source),
             root.get("params").map(Setting::text),
             root.get("engines").map(engine -> engine.map(Setting::text)),
-            root.get("filesystem").map(Setting::text));
+            root.get("filesystem").map(Setting::text),
+            openLineage(root.get("openlineage")));
     if (!problems.isEmpty()) {
       throw unreadable(file, problems.stream().distinct().toList());
     }
     return configuration;
+  }
+
+  private static @Nullable OpenLineageSettings openLineage(Setting setting) {
+    setting.allowOnly(List.of("url", "file", "namespace", "apiKey"));
+    Map<String, String> keys = setting.map(Setting::text);
+    try {
+      return keys.isEmpty() ? null : OpenLineageSettings.of(keys);
+    } catch (MillraceException e) {
+      setting.reject(String.valueOf(e.getMessage()));
+      return null;
+    }
   }
 
   private static SourceSpec source(Setting setting) {

@@ -92,18 +92,20 @@ final class Footprint {
 
   private void addInitializer(Reach.UserField field) {
     if (has(field, Opcodes.ACC_STATIC)) {
-      field.owner().initializing("<clinit>()V", field.name()).forEach(reach::add);
+      reach.addInitializer(field.owner(), UserClass.STATIC_INITIALIZER, field.name());
     } else if (isMadeByMillrace() && field.owner().type.isAssignableFrom(home)) {
-      reach.lineOf(home).get(0).initializing("<init>()V", field.name()).forEach(reach::add);
+      reach.addInitializer(reach.lineOf(home).get(0), UserClass.CONSTRUCTOR, field.name());
     }
   }
 
   private void hashValues(Reach.UserField field) throws ReflectiveOperationException {
     if (has(field, Opcodes.ACC_STATIC)) {
-      if (hashed.add(List.of(field))
-          && mayBeSetElsewhere(field)
-          && !reach.changed.contains(field)) {
-        hashValue(field, null, initialized, "static");
+      if (hashed.add(List.of(field)) && mayBeSetElsewhere(field)) {
+        if (reach.changed.contains(field)) {
+          addPipelineSetUp(field);
+        } else {
+          hashValue(field, null, initialized, "static");
+        }
       }
       return;
     }
@@ -115,6 +117,16 @@ final class Footprint {
         } else if (!reach.changed.contains(field)) {
           hashValue(field, holder, initialized, Integer.toString(index));
         }
+      }
+    }
+  }
+
+  /** The value of a field that the transform changes says nothing, but the pipeline may fill it. */
+  private void addPipelineSetUp(Reach.UserField field) {
+    for (UserClass level : reach.lineOf(home)) {
+      reach.addInitializer(level, UserClass.STATIC_INITIALIZER, field.name());
+      if (isMadeByMillrace()) {
+        reach.addInitializer(level, UserClass.CONSTRUCTOR, field.name());
       }
     }
   }

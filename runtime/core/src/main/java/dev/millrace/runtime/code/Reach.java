@@ -27,7 +27,10 @@ final class Reach {
   /** In the order in which they were met. */
   final List<UserField> fieldsRead = new ArrayList<>();
 
-  /** The fields that are set, and the classes whose objects are changed, outside initializers. */
+  /**
+   * The fields that are set or whose collections may be changed, and the classes of the atomic
+   * values that are changed, outside initializers.
+   */
   final Set<Object> changed = new HashSet<>();
 
   private static final Pattern MUTATOR =
@@ -42,6 +45,9 @@ final class Reach {
   private final Set<UserClass> instantiated = new LinkedHashSet<>();
   private final Set<String> calledSignatures = new HashSet<>();
   private final Deque<Body> open = new ArrayDeque<>();
+
+  /** The fields with collections that the method being examined has read so far. */
+  private final Set<UserField> collectionsRead = new HashSet<>();
 
   Reach(CodeBase codeBase, Findings findings, TransformDefinition transform) {
     this.codeBase = codeBase;
@@ -62,6 +68,7 @@ final class Reach {
     while (!open.isEmpty()) {
       Body body = open.remove();
       findings.add("code", body.hash());
+      collectionsRead.clear();
       for (int index = 0; index < body.code.size(); index++) {
         examine(body, index);
       }
@@ -99,8 +106,15 @@ final class Reach {
   void constant(Enum<?> constant) {
     UserClass owner = codeBase.userClass(constant.getDeclaringClass());
     if (owner != null) {
-      owner.initializing("<clinit>()V", constant.name()).forEach(this::add);
+      addInitializer(owner, UserClass.STATIC_INITIALIZER, constant.name());
     }
+  }
+
+  /** Takes in the statements of an initializer that bear on a field, and their order. */
+  void addInitializer(UserClass owner, String initializer, String field) {
+    List<Body> statements = owner.initializing(initializer, field);
+    findings.add("order", Digest.of(statements.stream().map(Body::hash).toList()));
+    statements.forEach(this::add);
   }
 
   /** Whether the method, or a statement of it, has been reached. */
@@ -176,9 +190,9 @@ final class Reach {
       findings.doubt(HiddenInputs.of(method));
       lookups.examine(caller, index, method);
       if (!isInitializer(caller)
-          && method.owner().startsWith("java/")
+          && method.owner().startsWith("java/util/")
           && MUTATOR.matcher(method.name()).matches()) {
-        changed.add(owner);
+        changed.addAll(method.owner().contains("/atomic/") ? Set.of(owner) : collectionsRead);
       }
     }
   }
@@ -187,6 +201,9 @@ final class Reach {
     for (UserClass level : lineOf(owner)) {
       if (level.fields.containsKey(member.name())) {
         UserField field = new UserField(level, member.name(), member.descriptor());
+        if (instruction.readsField() && member.descriptor().startsWith("Ljava/util/")) {
+          collectionsRead.add(field);
+        }
         if (instruction.writesField() && !isInitializer(user)) {
           changed.add(field);
         } else if (instruction.readsField() && seen.add(field)) {
@@ -217,7 +234,7 @@ final class Reach {
           }
         }
         level.fieldTypes().forEach(this::reflect);
-        add(level.type.isEnum() ? level.methods.get("<clinit>()V") : null);
+        add(level.type.isEnum() ? level.methods.get(UserClass.STATIC_INITIALIZER) : null);
       }
     }
   }

@@ -18,6 +18,9 @@ import org.objectweb.asm.Opcodes;
 
 /** One of the user's classes, read without line numbers, local names or comments. */
 final class UserClass {
+  static final String STATIC_INITIALIZER = "<clinit>()V";
+  static final String CONSTRUCTOR = "<init>()V";
+
   private static final Pattern CLASS_IN_SIGNATURE = Pattern.compile("L([^;<]+)[;<]");
 
   final Class<?> type;

@@ -107,12 +107,7 @@ final class Values {
 
   /** A counter that the transform keeps starts each process alike, whatever it holds by now. */
   private boolean isOwnTally(Object value) {
-    boolean mayBe =
-        making == Making.KNOWN
-            || value.getClass().getPackageName().equals("java.util.concurrent.atomic");
-    return mayBe
-        && reach.changed.stream()
-            .anyMatch(changed -> changed instanceof Class<?> type && type.isInstance(value));
+    return reach.changed.contains(value.getClass());
   }
 
   private List<String> content(Object value) throws ReflectiveOperationException {

@@ -53,13 +53,6 @@ public final class EngineCatalog {
     }
   }
 
-  /** Exactly these engines. */
-  public static EngineCatalog of(EngineProvider... providers) {
-    EngineCatalog catalog = new EngineCatalog();
-    List.of(providers).forEach(catalog::add);
-    return catalog;
-  }
-
   private void add(EngineProvider provider) {
     try {
       String name = requireNonNull(provider.name(), "it has no name");

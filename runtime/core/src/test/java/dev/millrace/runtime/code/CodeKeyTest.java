@@ -1,0 +1,228 @@
+package dev.millrace.runtime.code;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.runtime.plan.Step;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Edits source text as a user would, and looks at the build key. */
+class CodeKeyTest {
+  private static final String PIPELINE =
+      """
+      public class P extends Parent {
+        static final int INLINED = 101;
+        static final Expr OTHERS = lit(901);
+        static final Expr COMPUTED = lit(102);
+        static final Function<Frame, Frame> OTHER_STEP = rows -> rows.limit(902);
+        static final Function<Frame, Frame> STEP = rows -> rows.limit(103);
+        static final Map<String, Integer> FILLED = new HashMap<>();
+        static { FILLED.put("a", 104); }
+        final int others = Integer.parseInt("903");
+        final int own = Integer.parseInt("105");
+        final Rule rule = new Strict();
+
+        @Transform Frame before(@Input("in") Frame in) { /*before*/ return in.limit(904 + others + Helper.unrelated()); }
+
+        @Transform(description = "905", tags = "906", retries = 907) @Output("out114")
+        Frame t(@Input("in") Frame in, @Input(transform = "up") Frame up, @Param(value = "mode", defaultValue = "FAST") Mode mode) {
+          // 908
+          UnaryOperator<Frame> lambda = rows -> rows.limit(106);
+          Supplier<Integer> anonymous = new Supplier<>() { public Integer get() { return 107; } };
+          IntSupplier reference = Helper::referenced;
+          String text = "" + new Label() + INLINED + COMPUTED + FILLED + own + rule.bound() + anonymous.get() + Helper.LATE[0]
+              + reference.getAsInt() + Helper.called() + mode.weight + inherited() + Label.Shape.class;
+          return STEP.apply(lambda.apply(in)).withColumn("x", lit(text));
+        }
+
+        @Transform Frame up(@Input("in") Frame in) { return in.limit(115); }
+        @Checks("t") Check check() { return Check.that("c", udf("f", Integer.class, Boolean.class, x -> x > 116).apply(lit(117))); }
+        @OnSuccess void hook(TransformContext context) { context.log("909" + context.state()); }
+        @Override int overridden() { return 118; }
+      }
+      abstract class Parent { int inherited() { return overridden() + 119; } abstract int overridden(); }
+      class Helper {
+        static final int[] LATE = {108};
+        static int called() { return deeper(); }
+        static int deeper() { return 109; }
+        static int referenced() { return 110; }
+        static int unrelated() { return 910; }
+      }
+      interface Rule { int bound(); }
+      class Strict implements Rule { public int bound() { return 111; } int unused() { return 911; } }
+      class Label { public String toString() { return "112"; } record Shape(int x120) {} }
+      enum Mode { FAST(113); final int weight; Mode(int weight) { this.weight = weight; } }
+      """;
+
+  private static final String LOOP =
+      """
+      public class P {
+        @Pipeline static PipelineDefinition p() {
+          PipelineDefinition.Builder pipeline = PipelineDefinition.builder("p");
+          pipeline.add(TransformDefinition.builder("before").input("in").compute(a -> { /*before*/ return a.frame("in").limit(901); }));
+          Map<String, Integer> limits = Map.of("t", 101, "u", 902);
+          Set<String> tags = Set.of("a", "b", "c102");
+          UnaryOperator<Frame> step = step();
+          for (String name : limits.keySet()) {
+            int limit = limits.get(name);
+            pipeline.add(TransformDefinition.builder(name).input("in").compute(a -> step.apply(a.frame("in")).limit(limit + tags.size() + 103)));
+          }
+          return pipeline.build();
+        }
+        static UnaryOperator<Frame> step() { return rows -> rows.limit(104); }
+      }
+      """;
+
+  private static final String MORE_LAMBDAS =
+      "Runnable r = () -> {}; Object o = new Object() {};\n\n";
+
+  @TempDir Path folder;
+
+  private Step step(Compiled compiled) throws Exception {
+    Class<?> pipeline = compiled.load("P");
+    return Keyed.step(folder, project -> project.pipeline(pipeline));
+  }
+
+  private String key(String source) throws Exception {
+    Step step = step(Compiled.in(folder, source));
+    assertThat(step.alwaysRuns()).isEmpty();
+    return step.buildKey();
+  }
+
+  /** In the sources, the numbers from 101 bear on {@code t}, and those from 901 do not. */
+  private Stream<DynamicTest> edits(String source) throws Exception {
+    String key = key(source);
+    Stream<DynamicTest> stale =
+        Pattern.compile("1[0-2]\\d")
+            .matcher(source)
+            .results()
+            .map(MatchResult::group)
+            .map(
+                number ->
+                    DynamicTest.dynamicTest(
+                        "editing " + number,
+                        () -> assertThat(key(source.replace(number, "77"))).isNotEqualTo(key)));
+    String unrelated =
+        "\n\n" + source.replaceAll("9[01]\\d", "77").replace("/*before*/", MORE_LAMBDAS);
+    return Stream.concat(
+        stale,
+        Stream.of(
+            DynamicTest.dynamicTest(
+                "editing all else", () -> assertThat(key(unrelated)).isEqualTo(key))));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> anAnnotatedTransformIsStaleExactlyWhenWhatItReachesChanges()
+      throws Exception {
+    return edits(PIPELINE);
+  }
+
+  @TestFactory
+  Stream<DynamicTest> aLambdaIsStaleExactlyWhenItsCodeOrWhatItCapturedChanges() throws Exception {
+    return edits(LOOP);
+  }
+
+  private static String returning(String expression) {
+    return "public class P { @Transform Object t() throws Exception { return "
+        + expression
+        + "; } }";
+  }
+
+  @Test
+  void aValuesMethodsCountForThoseWhoWillCallThem() throws Exception {
+    String source = returning("new Rule()") + " class Rule { int bound() { return 1; } }";
+
+    assertThat(key(source)).isNotEqualTo(key(source.replace("return 1", "return 2")));
+  }
+
+  @Test
+  void theOrderOfAnInitializersStatementsCounts() throws Exception {
+    String source =
+        returning("Names.ALL")
+            + " class Names { static final StringBuilder ALL = new StringBuilder(); static { %s } }";
+
+    assertThat(key(source.formatted("ALL.append(1); ALL.append(2);")))
+        .isNotEqualTo(key(source.formatted("ALL.append(2); ALL.append(1);")));
+  }
+
+  @Test
+  void whatThePipelinePutsIntoAnotherClassesCacheCounts() throws Exception {
+    String source =
+        """
+        public class P {
+          P() { Rates.ALL.put("DE", 19); }
+          @Transform Object t() { return Rates.ALL.computeIfAbsent("DE", String::length); }
+        }
+        class Rates { static final Map<String, Integer> ALL = new HashMap<>(); }
+        """;
+
+    assertThat(key(source)).isNotEqualTo(key(source.replace("19", "7")));
+  }
+
+  @Test
+  void codeThatIsFoundByReflectionCounts() throws Exception {
+    String source =
+        returning("Class.forName(\"Plugin\")") + " class Plugin { static int x() { return 1; } }";
+
+    assertThat(key(source)).isNotEqualTo(key(source.replace("return 1", "return 2")));
+  }
+
+  @Test
+  void aNamedResourceCountsAndOthersDoNot() throws Exception {
+    Compiled compiled =
+        Compiled.in(folder, returning("P.class.getResourceAsStream(\"rates.csv\")"));
+    Files.writeString(compiled.classes().resolve("rates.csv"), "1");
+    String key = step(compiled).buildKey();
+
+    Files.writeString(compiled.classes().resolve("other.csv"), "1");
+    assertThat(step(compiled).buildKey()).isEqualTo(key);
+    Files.writeString(compiled.classes().resolve("rates.csv"), "2");
+    assertThat(step(compiled).buildKey()).isNotEqualTo(key);
+  }
+
+  @Test
+  void everyResourceCountsWhenTheNameIsComputed() throws Exception {
+    Compiled compiled =
+        Compiled.in(folder, returning("P.class.getResource(\"rates\".concat(\".csv\"))"));
+    Files.writeString(compiled.classes().resolve("rates.csv"), "1");
+    String key = step(compiled).buildKey();
+
+    Files.writeString(compiled.classes().resolve("rates.csv"), "2");
+    assertThat(step(compiled).buildKey()).isNotEqualTo(key);
+  }
+
+  @Test
+  void aLibraryCountsByContentAndSoDoesWhatItMayCall() throws Exception {
+    Compiled inner =
+        Compiled.in(folder, "public class Inner { public static int x() { return 1; } }");
+    Path newer =
+        Compiled.in(folder, "public class Inner { public static int x() { return 2; } }").jar();
+    Path outer =
+        Compiled.against(
+                List.of(inner.jar()),
+                folder,
+                "public class Outer { public static int x() { return Inner.x(); } }")
+            .jar();
+    Path classes = Compiled.against(List.of(outer), folder, returning("Outer.x()")).classes();
+    String key = step(new Compiled(classes, List.of(outer, inner.jar()))).buildKey();
+
+    assertThat(step(new Compiled(classes, List.of(outer, inner.jar()))).buildKey()).isEqualTo(key);
+    assertThat(step(new Compiled(classes, List.of(outer, newer))).buildKey()).isNotEqualTo(key);
+  }
+
+  @Test
+  void aJarOfThePipelineHasTheKeyOfItsClassFolder() throws Exception {
+    Compiled compiled = Compiled.in(folder, PIPELINE);
+
+    assertThat(step(new Compiled(compiled.jar(), List.of())).buildKey())
+        .isEqualTo(step(compiled).buildKey());
+  }
+}
