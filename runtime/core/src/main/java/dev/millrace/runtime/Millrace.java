@@ -163,9 +163,14 @@ public final class Millrace implements AutoCloseable {
   }
 
   private List<Forecast.Entry> forecast(Graph graph, Pins pins, RunOptions options) {
-    return graph.problems().isEmpty()
-        ? Forecaster.forecast(graph.steps(), pins, options, workspace.secrets)
-        : List.of();
+    if (!graph.problems().isEmpty()) {
+      return List.of();
+    }
+    // Keys cover the state of the user's objects, so they are taken before any transform is called.
+    graph.steps().stream()
+        .filter(step -> !step.definition().datasets().isEmpty())
+        .forEach(Step::buildKey);
+    return Forecaster.forecast(graph.steps(), pins, options, workspace.secrets);
   }
 
   private RunContext context(boolean preview, RunOptions options, Pins pins, Runnable checkLock) {

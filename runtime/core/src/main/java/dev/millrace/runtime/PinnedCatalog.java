@@ -6,6 +6,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.runtime.decide.PinnedInput;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.PlanRequest;
+import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.run.Pins;
 import java.util.List;
 import java.util.Optional;
@@ -41,8 +42,12 @@ record PinnedCatalog(Pins pins) implements PlanRequest.Catalog {
   }
 
   @Override
-  public Optional<Schema> schema(Binding binding) {
+  public Optional<Schema> schema(Step reader, Binding binding) {
     try {
+      Optional<PinnedInput.Progress> resumed = pins.resumed(reader, binding);
+      if (resumed.isPresent()) {
+        return Optional.of(resumed.get().added().schema());
+      }
       Optional<PinnedInput> input =
           binding instanceof Binding.FromSource source
               ? Optional.of(pins.source(source.alias(), source.spec()))

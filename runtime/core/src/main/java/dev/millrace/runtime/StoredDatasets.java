@@ -42,6 +42,12 @@ record StoredDatasets(Workspace workspace) implements Datasets {
     if (mode != WriteMode.OVERWRITE && mode != WriteMode.APPEND) {
       throw new MillraceException("Rows are stored in mode OVERWRITE or APPEND, not " + mode + ".");
     }
+    dataset
+        .problem()
+        .ifPresent(
+            problem -> {
+              throw new MillraceException(problem);
+            });
     workspace
         .warehouse
         .store()

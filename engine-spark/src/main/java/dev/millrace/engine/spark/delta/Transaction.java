@@ -144,13 +144,13 @@ final class Transaction extends OptimisticTransaction {
     if (readVersion() == Materializer.NO_TABLE) {
       throw WriteFailures.cannotWrite(location, "it does not exist.");
     }
-    return publish(
-        List.of(),
-        remove,
-        properties,
-        remove.isEmpty()
-            ? new DeltaOperations.SetTableProperties(ScalaCollections.map(properties))
-            : new DeltaOperations.Delete(ScalaCollections.seq(List.of())));
+    return remove.isEmpty()
+        ? publish(
+            List.of(),
+            remove,
+            properties,
+            new DeltaOperations.SetTableProperties(ScalaCollections.map(properties)))
+        : write(List.of(), remove, properties, false);
   }
 
   long write(

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /**
  * Everything that a decision about one transform rests on. Inputs are compared with a build at most
@@ -98,6 +99,21 @@ public final class Situation {
     return progress.computeIfAbsent(
         List.of(build.id(), input.alias()),
         unused -> input.pinned().since(build.inputs().get(input.alias())));
+  }
+
+  /** By alias, the inputs that are read from where the last build left off, under this decision. */
+  public Map<String, PinnedInput.Progress> resumed(Decision decision) {
+    boolean goesOn =
+        decision instanceof Decision.Run run
+            ? run.isIncremental()
+            : decision instanceof Decision.Current && transform().incremental().isPresent();
+    return lastBuild()
+        .filter(last -> goesOn)
+        .map(
+            last ->
+                drivingInputs().stream()
+                    .collect(Collectors.toMap(Input::alias, input -> since(last, input))))
+        .orElse(Map.of());
   }
 
   /** Whether the input has something for this transform that {@code build} did not see. */

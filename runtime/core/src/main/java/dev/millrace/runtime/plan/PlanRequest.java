@@ -65,8 +65,9 @@ public record PlanRequest(
     Optional<String> obstacle(DatasetName dataset);
 
     /**
-     * The schema of a source or stored dataset, unless it cannot be read now. This may read data.
+     * The schema under which the step would read a source or stored dataset, unless it cannot be
+     * read now. This may read data.
      */
-    Optional<Schema> schema(Binding binding);
+    Optional<Schema> schema(Step reader, Binding binding);
   }
 }

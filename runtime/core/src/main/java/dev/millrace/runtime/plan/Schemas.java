@@ -27,7 +27,6 @@ final class Schemas {
   private final Graph graph;
   private final Set<Step> wanted = new HashSet<>();
   private final Map<Step, Map<String, Plan>> learned = new LinkedHashMap<>();
-  private final Map<Binding, Optional<Schema>> outside = new HashMap<>();
 
   /**
    * Steps that were given a dataset's present columns, which this run may change. Their plans serve
@@ -105,7 +104,7 @@ final class Schemas {
     Binding binding = requireNonNull(node.bindings.get(input));
     Node producer = node.producers.get(input);
     if (producer == null || !wanted.contains(producer)) {
-      return outside(binding);
+      return outside(node, binding);
     }
     Optional<Schema> made =
         binding instanceof Binding.FromResult from
@@ -114,7 +113,7 @@ final class Schemas {
     if (made.isEmpty()
         && binding instanceof Binding.FromDataset
         && graph.request().purpose() != PlanRequest.Purpose.PREVIEW) {
-      return outside(binding).map(schema -> guess(node, schema));
+      return outside(node, binding).map(schema -> guess(node, schema));
     }
     return guessing.contains(producer) ? made.map(schema -> guess(node, schema)) : made;
   }
@@ -136,24 +135,24 @@ final class Schemas {
         return result(producer, output.name())
             .filter(schema -> StoredColumns.problems(store, schema).isEmpty())
             .map(schema -> StoredColumns.of(store, schema))
-            .filter(schema -> replaces || !keepsOtherColumns(dataset, schema));
+            .filter(schema -> replaces || !keepsOtherColumns(producer, dataset, schema));
       }
     }
     return Optional.empty();
   }
 
   /** A dataset that is added to keeps its columns, unless the run turns out to rebuild it. */
-  private boolean keepsOtherColumns(Binding dataset, Schema written) {
-    return outside(dataset)
+  private boolean keepsOtherColumns(Step reader, Binding dataset, Schema written) {
+    return outside(reader, dataset)
         .filter(stored -> !stored.names().stream().allMatch(written::contains))
         .isPresent();
   }
 
-  private Optional<Schema> outside(Binding binding) {
+  private Optional<Schema> outside(Step reader, Binding binding) {
     if (binding instanceof Binding.FromDataset from && from.dataset().problem().isPresent()) {
       return Optional.empty();
     }
-    return outside.computeIfAbsent(binding, graph.request().catalog()::schema);
+    return graph.request().catalog().schema(reader, binding);
   }
 
   private Optional<Schema> result(Step step, String output) {

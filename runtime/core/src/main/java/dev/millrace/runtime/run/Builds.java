@@ -9,7 +9,6 @@ import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.InputPosition;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,22 +24,20 @@ final class Builds {
   private final Decision.Run decision;
   private final String id = UUID.randomUUID().toString();
   private final Map<String, InputPosition> positions = new LinkedHashMap<>();
-  private final Map<String, PinnedInput.Progress> resumed = new HashMap<>();
+  private final Map<String, PinnedInput.Progress> resumed;
 
   Builds(Situation situation, Decision.Run decision) {
     this.situation = situation;
     this.decision = decision;
     Build last = situation.lastBuild().orElse(null);
+    this.resumed = situation.resumed(decision);
     for (Situation.Input input : situation.inputs()) {
-      if (last != null && decision.isIncremental() && input.drives()) {
-        PinnedInput.Progress progress = situation.since(last, input);
-        resumed.put(input.alias(), progress);
-        positions.put(input.alias(), progress.position());
-      } else {
-        positions.put(
-            input.alias(),
-            input.pinned().position(last == null ? null : last.inputs().get(input.alias())));
-      }
+      PinnedInput.Progress progress = resumed.get(input.alias());
+      positions.put(
+          input.alias(),
+          progress != null
+              ? progress.position()
+              : input.pinned().position(last == null ? null : last.inputs().get(input.alias())));
     }
   }
 

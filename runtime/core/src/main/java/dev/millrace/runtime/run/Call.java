@@ -8,6 +8,7 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.api.Names;
 import dev.millrace.api.OutputHandle;
 import dev.millrace.api.OutputSpec;
+import dev.millrace.api.ParamSpec;
 import dev.millrace.api.TransformContext;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
@@ -18,7 +19,6 @@ import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.table.TableVersion;
 import dev.millrace.runtime.write.BuildWriter;
-import java.lang.invoke.MethodType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -148,14 +148,12 @@ final class Call implements Arguments {
             "Parameter '" + name + "'"));
   }
 
-  @SuppressWarnings("unchecked") // A primitive's class is typed by its box.
-  private static <T> @Nullable T cast(@Nullable Object value, Class<T> wanted, String what) {
-    Class<T> type = (Class<T>) MethodType.methodType(wanted).wrap().returnType();
-    if (value != null && !type.isInstance(value)) {
-      throw new MillraceException(
-          what + " is a " + value.getClass().getName() + ", not a " + type.getName() + ".");
+  private static <T> @Nullable T cast(@Nullable Object value, Class<T> type, String what) {
+    try {
+      return value == null ? null : ParamSpec.cast(value, type);
+    } catch (ClassCastException e) {
+      throw new MillraceException(what + " is not a " + type.getName() + ": " + e.getMessage(), e);
     }
-    return type.cast(value);
   }
 
   @Override

@@ -8,6 +8,7 @@ import dev.millrace.runtime.Forecast.Entry;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.decide.Decider;
 import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.secret.Secrets;
 import java.util.Comparator;
@@ -22,6 +23,7 @@ public final class Forecaster {
   static final String NOT_NEEDED = "no transform that reads it has to run";
 
   private final Topology topology;
+  private final Pins pins;
   private final Situations situations;
   private final RunOptions options;
   private final Secrets secrets;
@@ -31,6 +33,7 @@ public final class Forecaster {
   private Forecaster(List<Step> steps, Pins pins, RunOptions options, Secrets secrets) {
     this.topology = new Topology(steps);
     this.situations = new Situations(pins, topology);
+    this.pins = pins;
     this.options = options;
     this.secrets = secrets;
   }
@@ -78,8 +81,9 @@ public final class Forecaster {
                 "it is decided after " + upstream.name() + " has run",
                 List.of());
     try {
-      Decision decision =
-          Decider.decide(situations.of(step), options.force(), options.fullRefresh());
+      Situation situation = situations.of(step);
+      Decision decision = Decider.decide(situation, options.force(), options.fullRefresh());
+      situation.resumed(decision).forEach((alias, progress) -> pins.resume(step, alias, progress));
       Action action =
           decision instanceof Decision.Run run
               ? (run.isIncremental() ? Action.INCREMENTAL : Action.SNAPSHOT)

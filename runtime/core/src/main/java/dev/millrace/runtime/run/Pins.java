@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.decide.PinnedInput;
+import dev.millrace.runtime.plan.Binding;
+import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.OpenSource;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,6 +29,7 @@ public final class Pins {
   private final Warehouse warehouse;
   private final Map<String, Opened> openSources = new ConcurrentHashMap<>();
   private final Map<DatasetName, DatasetState> datasets = new ConcurrentHashMap<>();
+  private final Map<List<Object>, PinnedInput.Progress> resumed = new ConcurrentHashMap<>();
   private final AtomicInteger epoch = new AtomicInteger();
 
   public Pins(Sources sources, Warehouse warehouse) {
@@ -67,6 +71,20 @@ public final class Pins {
                       now);
                 }))
         .pinned();
+  }
+
+  /**
+   * Where the step is forecast to go on reading a source, under the columns that it read before.
+   * Old files then need no look.
+   */
+  public Optional<PinnedInput.Progress> resumed(Step step, Binding binding) {
+    return binding instanceof Binding.FromSource source
+        ? Optional.ofNullable(resumed.get(List.of(step, source.alias())))
+        : Optional.empty();
+  }
+
+  void resume(Step step, String alias, PinnedInput.Progress progress) {
+    resumed.put(List.of(step, alias), progress);
   }
 
   public DatasetState state(DatasetName dataset) {

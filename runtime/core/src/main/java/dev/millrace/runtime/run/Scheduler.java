@@ -18,7 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -105,7 +104,7 @@ public final class Scheduler {
         all.join();
       } catch (ExecutionException e) {
         supervisor.cancel();
-        throw new CompletionException(e.getCause());
+        return outcomes.close(step -> runner(step).fail(requireNonNull(e.getCause())).result());
       }
       return outcomes.close(
           step ->

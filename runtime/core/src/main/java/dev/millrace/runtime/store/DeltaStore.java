@@ -82,11 +82,18 @@ public final class DeltaStore implements DatasetStore {
     if (isFile(root)) {
       return Optional.of("the warehouse " + root + " is a file");
     }
-    Location folder = root;
-    for (String part : dataset.alias().split("/", -1)) {
+    String[] parts = dataset.alias().split("/", -1);
+    for (String part : parts) {
       if (RESERVED.contains(part.toLowerCase(Locale.ROOT))) {
         return Optional.of("the name '" + part + "' is reserved");
       }
+    }
+    return isFolder(folder(dataset).resolve(LOG)) ? Optional.empty() : obstacleToNewTable(parts);
+  }
+
+  private Optional<String> obstacleToNewTable(String[] parts) {
+    Location folder = root;
+    for (String part : parts) {
       if (!folder.equals(root) && isTable(folder)) {
         return Optional.of("it would lie inside the table " + folder);
       }
@@ -108,7 +115,7 @@ public final class DeltaStore implements DatasetStore {
             .map(child -> child.location().name())
             .filter(name -> !name.startsWith("."))
             .toList();
-    return names.isEmpty() || names.contains(LOG) || names.contains(RECORDS)
+    return names.isEmpty() || names.contains(RECORDS)
         ? Optional.empty()
         : Optional.of(
             "the folder "
@@ -230,14 +237,22 @@ public final class DeltaStore implements DatasetStore {
 
   private static boolean isTable(Location folder) {
     Location log = folder.resolve(LOG);
-    return !isFile(log)
+    return isFolder(log)
         && children(log).stream()
             .anyMatch(entry -> Character.isDigit(entry.location().name().charAt(0)));
   }
 
   private static boolean isFile(Location location) {
+    return stat(location).filter(entry -> !entry.isFolder()).isPresent();
+  }
+
+  private static boolean isFolder(Location location) {
+    return stat(location).filter(Location.Entry::isFolder).isPresent();
+  }
+
+  private static Optional<Location.Entry> stat(Location location) {
     try {
-      return location.stat().filter(entry -> !entry.isFolder()).isPresent();
+      return location.stat();
     } catch (IOException e) {
       throw cannotRead(location, e);
     }

@@ -12,8 +12,8 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Window;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.plan.StoredColumns;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -23,23 +23,17 @@ import org.jspecify.annotations.Nullable;
  * A batch of changes to keyed rows: the rows as the dataset stores them, each with whether it
  * deletes its key.
  */
-record Changes(DatasetName dataset, KeySpec keys, Frame rows) {
+record Changes(DatasetName dataset, KeySpec keys, Schema storedSchema, Frame rows) {
   static final String DELETES = "__deletes";
 
   static Changes of(StoreSpec store, Frame frame) {
     KeySpec keys = store.keys();
-    Columns.require(
-        store.dataset(),
-        frame.schema(),
-        Stream.concat(
-                keys.columns().stream(),
-                Stream.of(keys.orderBy(), keys.deleteWhen()).filter(Objects::nonNull))
-            .toList(),
-        "keys, orderBy or deleteWhen");
+
     String deleteWhen = keys.deleteWhen();
     return new Changes(
         store.dataset(),
         keys,
+        StoredColumns.of(store, frame.schema()),
         deleteWhen == null
             ? frame.withColumn(DELETES, lit(false))
             : frame.withColumn(DELETES, deletes(deleteWhen)).drop(deleteWhen));
@@ -47,10 +41,6 @@ record Changes(DatasetName dataset, KeySpec keys, Frame rows) {
 
   static Expr deletes(String column) {
     return coalesce(col(column), lit(false));
-  }
-
-  Schema storedSchema() {
-    return rows.drop(DELETES).schema();
   }
 
   List<Field> keyFields() {

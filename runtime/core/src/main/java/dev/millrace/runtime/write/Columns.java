@@ -1,15 +1,13 @@
 package dev.millrace.runtime.write;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.Names;
+import dev.millrace.api.StoreSpec;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.SchemaException;
-import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.plan.StoredColumns;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 
 /** The columns that a dataset has after a write. */
 final class Columns {
@@ -18,28 +16,13 @@ final class Columns {
   /** The dataset's columns and then any new ones. A changed type is refused. */
   static Schema extend(DatasetName dataset, Schema existing, Schema incoming) {
     List<Field> added = new ArrayList<>();
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+
     for (Field field : incoming.fields()) {
-      if (!seen.add(field.name())) {
-        throw new SchemaException(
-            "Cannot store '"
-                + dataset
-                + "': two columns are named '"
-                + field.name()
-                + "'. Rename or drop one.");
-      }
+
       int index = existing.indexOf(field.name());
-      boolean untyped = field.type().equals(Type.NULL);
-      if (index < 0 && untyped) {
-        throw new SchemaException(
-            "Cannot store '"
-                + dataset
-                + "': column '"
-                + field.name()
-                + "' is null with no type. Cast it.");
-      } else if (index < 0) {
+      if (index < 0) {
         added.add(field);
-      } else if (!untyped && !existing.type(index).equals(field.type())) {
+      } else if (!existing.type(index).equals(field.type())) {
         throw new SchemaException(
             "Cannot add rows to '"
                 + dataset
@@ -57,24 +40,16 @@ final class Columns {
     return existing.plus(added);
   }
 
-  /** The schema's own spelling of each name. {@code role} says what the names are for. */
-  static List<String> require(DatasetName dataset, Schema schema, List<String> names, String role) {
-    return names.stream()
-        .map(
-            name -> {
-              int index = schema.indexOf(name);
-              if (index < 0) {
-                throw new SchemaException(
-                    "Cannot store '"
-                        + dataset
-                        + "': no column '"
-                        + name
-                        + "' for "
-                        + role
-                        + Names.hint(name, schema.names()));
-              }
-              return schema.field(index).name();
-            })
-        .toList();
+  /** Planning has checked this wherever it could learn the schema. */
+  static void requireStorable(StoreSpec store, Schema rows) {
+    List<String> problems = StoredColumns.problems(store, rows);
+    if (!problems.isEmpty()) {
+      throw new SchemaException(String.join("\n", problems));
+    }
+  }
+
+  /** The schema's own spelling of each name. */
+  static List<String> spelling(Schema schema, List<String> names) {
+    return names.stream().map(name -> schema.field(schema.indexOf(name)).name()).toList();
   }
 }

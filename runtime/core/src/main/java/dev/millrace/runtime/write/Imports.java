@@ -3,6 +3,7 @@ package dev.millrace.runtime.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
@@ -35,6 +36,7 @@ public final class Imports {
       WriteMode mode,
       Supplier<Engine<?>> engine,
       Runnable checkLock) {
+    Columns.requireStorable(StoreSpec.of(dataset, mode), rows.schema());
     DatasetState state = warehouse.state(dataset);
     boolean appends = mode == WriteMode.APPEND && state.table() != null;
     TableVersion table =

@@ -45,6 +45,7 @@ record OutputWriter(
    * the write that is {@code last} in its build.
    */
   Map<TableBuild, TableBuild.Write> stage(Frame given, WriteMode mode, boolean last) {
+    Columns.requireStorable(store, given.schema());
     checker.judgeSchema(given.schema());
     if (mode == WriteMode.OVERWRITE) {
       table.startOver();
@@ -138,14 +139,7 @@ record OutputWriter(
       case HISTORY -> Timeline.revise(Changes.of(store, rows), existing, log, bench);
       case REPLACE_PARTITIONS -> {
         Frame insert = extended(store.dataset(), base, rows);
-        yield new Revision(
-            insert,
-            Frames.select(
-                    insert,
-                    Columns.require(
-                        store.dataset(), rows.schema(), store.partitionBy(), "partitionBy"))
-                .distinct(),
-            null);
+        yield new Revision(insert, Frames.select(insert, store.partitionBy()).distinct(), null);
       }
     };
   }

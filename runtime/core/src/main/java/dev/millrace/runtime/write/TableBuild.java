@@ -104,7 +104,7 @@ final class TableBuild {
             rows.plan(),
             own().version(),
             base.map(TableVersion::partitionBy)
-                .orElseGet(() -> Columns.require(name, rows.schema(), partitionBy, "partitionBy")),
+                .orElseGet(() -> Columns.spelling(rows.schema(), partitionBy)),
             base.isEmpty());
     uncommitted.add(staged);
     return new Write(

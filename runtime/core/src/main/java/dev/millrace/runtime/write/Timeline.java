@@ -52,14 +52,11 @@ final class Timeline {
     changes.requireOrder();
     KeySpec keys = changes.keys();
     String order = keys.orderBy();
-    Schema stored = changes.storedSchema();
-    Type time = order == null ? Type.TIMESTAMP : stored.type(stored.indexOf(order));
     Schema schema =
         Columns.extend(
             changes.dataset(),
             existing == null ? Schema.of() : existing.schema(),
-            stored.plus(
-                List.of(new Field(keys.validFrom(), time), new Field(keys.validTo(), time))));
+            changes.storedSchema());
     Frame affected = Frames.select(changes.rows(), keys.columns());
     Frame none = Frames.over(affected, Frames.emptyPlan(schema));
     Frame old =

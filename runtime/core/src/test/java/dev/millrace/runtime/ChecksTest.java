@@ -1,0 +1,221 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.runtime.Rig.copying;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.api.Check;
+import dev.millrace.api.Checks;
+import dev.millrace.api.Input;
+import dev.millrace.api.Output;
+import dev.millrace.api.Transform;
+import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.event.Failure;
+import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.event.Status;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+
+class ChecksTest {
+  @TempDir Path folder;
+  private Rig rig;
+
+  @BeforeEach
+  void start() {
+    rig =
+        Rig.inMemory(folder)
+            .write("raw/1.csv", "id,amount,code", "1,10,DE", "2,-5,FR", "2,,fr", ",7,XX")
+            .write("lookup/1.csv", "country", "DE", "FR", "FR");
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  private static TransformBuilder checked(Check... checks) {
+    return copying("orders", "raw").input("lookup").output("orders").checks(List.of(checks));
+  }
+
+  static Stream<Arguments> violations() {
+    return Stream.of(
+            Map.entry(Check.that("positive", col("amount").gt(0)), 1),
+            Map.entry(Check.notNull("id", "amount"), 2),
+            Map.entry(Check.unique("id"), 2),
+            Map.entry(Check.unique("id", "code"), 0),
+            Map.entry(Check.primaryKey("id"), 3),
+            Map.entry(Check.allowedValues("code", "DE", "FR"), 2),
+            Map.entry(Check.range("amount", 7, 10), 1),
+            Map.entry(Check.pattern("code", "[A-Z]"), 4),
+            Map.entry(Check.pattern("code", "[A-Z]+"), 1),
+            Map.entry(Check.references("code", "lookup", "country"), 2),
+            Map.entry(Check.rowCount(4, 4), 0),
+            Map.entry(Check.rowCountAtLeast(5), 1),
+            Map.entry(Check.aggregate("total", sum("amount").lt(12)), 1),
+            Map.entry(Check.schema(Schema.parse("code: string, id: long, amount: long")), 0),
+            Map.entry(Check.schema(Schema.parse("id: long")), 1),
+            Map.entry(Check.hasColumns(Schema.parse("id: long")), 0),
+            Map.entry(Check.hasColumns(Schema.parse("id: int")), 1))
+        .map(each -> Arguments.of(each.getKey(), each.getValue()));
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void violations(Check check, long expected) {
+    assertThat(rig.with(checked(check.orWarn())).run().transform("orders").checks())
+        .singleElement()
+        .extracting(CheckResult::violations)
+        .isEqualTo(expected);
+    assertThat(rig.rows("orders")).hasSize(4);
+  }
+
+  @Test
+  void failingCheckLeavesTheEarlierVersionAndStopsReaders() {
+    rig.with(checked()).run();
+    RunResult result =
+        rig.with(
+                checked(Check.that("positive", col("amount").gt(0))),
+                copying("report", "orders").output("report"))
+            .attempt();
+
+    Failure failure = result.transform("orders").failure();
+    assertThat(failure.message()).isEqualTo("check 'positive' failed on orders: 1 row breaks it");
+    assertThat(failure.samples()).containsExactly("positive: id=2, amount=-5, code=FR");
+    assertThat(result.transform("report").status()).isEqualTo(Status.UPSTREAM_FAILED);
+    assertThat(rig.table("orders").version()).isZero();
+  }
+
+  public static final class Orders {
+    public record Split(@Output("all") Frame all, @Output("large") Frame large) {}
+
+    @Transform
+    public Split orders(@Input("raw") Frame raw) {
+      return new Split(raw, raw.filter(col("amount").gt(100)));
+    }
+
+    @Checks(value = "orders", output = "large")
+    public List<Check> largeOrders() {
+      return List.of(Check.rowCountAtLeast(1));
+    }
+  }
+
+  @Test
+  void noOutputIsCommittedWhenOneFails() {
+    assertThat(rig.with(Orders.class).failure("orders"))
+        .contains("'row_count' failed on large", "over 0 rows");
+    assertThat(rig.millrace.datasets().list()).isEmpty();
+  }
+
+  @Test
+  void quarantineKeepsEachRowWithTheChecksThatItBroke() {
+    rig.with(
+            checked(
+                Check.notNull("amount").orQuarantine("rejects"),
+                Check.pattern("code", "[A-Z]+").orQuarantine("rejects"),
+                Check.notNull("id").orDrop(),
+                Check.primaryKey("id")))
+        .run();
+
+    assertThat(rig.rows("orders")).containsExactly("1|10|DE", "2|-5|FR");
+    assertThat(rig.rows("rejects")).containsExactly("2|null|fr|[not_null(amount), pattern(code)]");
+    rig.run(RunOptions.ALL.forced());
+    assertThat(rig.rows("rejects")).hasSize(1);
+  }
+
+  @Test
+  void keysAreJudgedOnTheWholeDatasetInIncrementalRuns() {
+    Function<Check, TransformBuilder> keyed =
+        check -> copying("ids", "in").output("ids").incremental().checks(List.of(check));
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(keyed.apply(Check.primaryKey("id"))).run();
+    rig.storeIds("in", WriteMode.APPEND, 2, 3);
+    assertThat(rig.failure("ids")).contains("2 rows break it");
+
+    rig.with(keyed.apply(Check.primaryKey("id").orQuarantine("repeats"))).run();
+    rig.storeIds("in", WriteMode.APPEND, 1);
+    rig.run();
+
+    assertThat(rig.rows("ids")).containsExactly("1", "2", "3");
+    assertThat(rig.rows("repeats")).containsExactly("1|[primary_key(id)]", "2|[primary_key(id)]");
+  }
+
+  @Test
+  void inputChecksRunBeforeTheTransformAndInPreviews() {
+    rig.with(
+        copying("total", "raw")
+            .inputChecks("raw", List.of(Check.range("amount", 0, 100).orQuarantine("rejects")))
+            .compute(args -> args.frame("raw").agg(sum("amount"))));
+
+    RunResult preview = rig.millrace.preview(RunOptions.ALL);
+
+    assertThat(Rig.rows(preview.rows("total"))).containsExactly("17");
+    assertThat(Rig.rows(preview.rows("rejects"))).containsExactly("2|-5|FR|[range(amount)]");
+  }
+
+  @Test
+  void batchOfAnEmitterIsCheckedBeforeItsCommit() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2, 3);
+    rig.with(
+        GeneratorTest.oddThenEven("in", () -> {})
+            .checks(List.of(Check.that("odd", col("id").ne(2)))));
+    assertThat(rig.failure("emit")).contains("'odd' failed");
+    assertThat(rig.rows("out")).containsExactly("1", "3");
+
+    rig.with(
+            GeneratorTest.oddThenEven("in", () -> {})
+                .checks(
+                    List.of(
+                        Check.that("small", col("id").lt(3)).orQuarantine("rejects"),
+                        Check.rowCount(2, 2))))
+        .run();
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(rig.rows("rejects")).containsExactly("3|[small]");
+  }
+
+  private static final AtomicInteger TICKS = new AtomicInteger();
+
+  @Test
+  void rowsCheckedAreTheRowsCommittedWhenTheTransformIsNotDeterministic() {
+    for (Check check : List.of(Check.range("tick", 1, 4), Check.range("tick", 1, 4).orDrop())) {
+      TICKS.set(0);
+      rig.with(
+              checked(check)
+                  .compute(
+                      args ->
+                          args.frame("raw")
+                              .select(
+                                  udf(
+                                          "tick",
+                                          String.class,
+                                          Integer.class,
+                                          code -> TICKS.incrementAndGet())
+                                      .apply(col("code"))
+                                      .as("tick"))))
+          .run();
+
+      assertThat(rig.rows("orders")).containsExactly("1", "2", "3", "4");
+    }
+  }
+
+  @Test
+  void ruleAboutTheWholeDatasetCannotDropRows() {
+    assertThatThrownBy(() -> Check.rowCountAtLeast(1).orDrop())
+        .hasMessageContaining("no rows to drop");
+  }
+}

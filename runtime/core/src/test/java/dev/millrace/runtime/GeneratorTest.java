@@ -1,0 +1,184 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.runtime.Rig.copying;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.IncrementalSpec;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.event.Status;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class GeneratorTest {
+  @TempDir Path folder;
+  private Rig rig;
+
+  record Id(long id) {}
+
+  @BeforeEach
+  void start() {
+    rig = Rig.inMemory(folder);
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  private static TransformBuilder emitting() {
+    return TransformDefinition.builder("emit")
+        .output(
+            new OutputSpec(
+                "out",
+                OutputSpec.Delivery.EMITTER,
+                StoreSpec.of(new DatasetName("out"), WriteMode.APPEND)));
+  }
+
+  /** Emits the odd ids and then the even ones, with {@code between} run in between. */
+  static TransformBuilder oddThenEven(String input, Runnable between) {
+    return emitting()
+        .input(input)
+        .compute(
+            args -> {
+              args.<Frame>emitter("out").emit(args.frame(input).filter(col("id").mod(2).eq(1)));
+              between.run();
+              args.<Frame>emitter("out").emit(args.frame(input).filter(col("id").mod(2).eq(0)));
+              return null;
+            });
+  }
+
+  static void fail() {
+    throw new IllegalStateException("the line went dead");
+  }
+
+  @Test
+  void eachBatchIsACommitThatStaysAfterAFailure() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+
+    assertThat(rig.with(oddThenEven("in", GeneratorTest::fail)).failure("emit"))
+        .contains("the line went dead", "GeneratorTest.java");
+    assertThat(rig.rows("out")).containsExactly("1");
+  }
+
+  @Test
+  void nextRunTakesBackBatchesThatItMakesAgainAndReadersStayIncremental() {
+    TransformBuilder reader = copying("reader", "out").output("read").incremental();
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(oddThenEven("in", () -> {}).incremental(), reader).run();
+    rig.storeIds("in", WriteMode.APPEND, 3, 4);
+    rig.with(oddThenEven("in", GeneratorTest::fail).incremental(), reader).attempt();
+    assertThat(rig.run(RunOptions.ALL.selecting("reader")).transform("reader").status())
+        .isEqualTo(Status.CURRENT);
+
+    RunResult result = rig.with(oddThenEven("in", () -> {}).incremental(), reader).run();
+
+    assertThat(result.transform("reader").reason()).isEqualTo("out gained 2 rows");
+    assertThat(rig.rows("out")).isEqualTo(rig.rows("read")).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
+  void batchesOfAReplacedInputStay() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(oddThenEven("in", GeneratorTest::fail)).attempt();
+    rig.storeIds("in", WriteMode.OVERWRITE, 5, 6);
+    rig.attempt();
+    rig.with(oddThenEven("in", () -> {})).run();
+
+    assertThat(rig.rows("out")).containsExactly("1", "5", "6");
+  }
+
+  @Test
+  void batchesWithNoInputStayAndAreNotRetried() {
+    AtomicLong next = new AtomicLong();
+    rig.with(
+        emitting()
+            .incremental()
+            .retries(2)
+            .compute(
+                args -> {
+                  args.<Frame>emitter("out")
+                      .emit(
+                          args.context()
+                              .frameOf(Id.class, List.of(new Id(next.incrementAndGet()))));
+                  if (next.get() == 1) {
+                    fail();
+                  }
+                  return null;
+                }));
+
+    assertThat(rig.attempt().transform("emit").warnings())
+        .singleElement()
+        .asString()
+        .contains("not tried again");
+    rig.run();
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  @Test
+  void retryNeverDoublesRows() {
+    AtomicInteger tries = new AtomicInteger();
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(
+        oddThenEven(
+                "in",
+                () -> {
+                  if (tries.incrementAndGet() == 1) {
+                    fail();
+                  }
+                })
+            .retries(1));
+
+    assertThat(rig.run().transform("emit").tries()).isEqualTo(2);
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  @Test
+  void batchesOfAnExpiredFileStayAndPartlyExpiredOnesStop() throws IOException {
+    IncrementalSpec retention = new IncrementalSpec(1, false, true);
+    rig.write("raw/1.csv", "id", "1")
+        .write("raw/2.csv", "id", "3")
+        .with(oddThenEven("raw", GeneratorTest::fail).incremental(retention))
+        .attempt();
+    rig.with(oddThenEven("raw", () -> {}).incremental(retention)).delete("raw/1.csv");
+    assertThat(rig.failure("emit")).contains("did not finish", "'1.csv'");
+
+    rig.write("raw/3.csv", "id", "4").delete("raw/2.csv");
+    rig.run();
+    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
+  }
+
+  @Test
+  void otherWritersRowsSurviveTheTakingBack() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(oddThenEven("in", GeneratorTest::fail)).attempt();
+    rig.storeIds("out", WriteMode.APPEND, 9);
+    rig.with(oddThenEven("in", () -> {})).run();
+
+    assertThat(rig.rows("out")).containsExactly("1", "2", "9");
+  }
+
+  @Test
+  void snapshotRunThatEmitsNothingStillClearsTheOutput() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(oddThenEven("in", () -> {}).incremental()).run();
+    rig.with(emitting().input("in").incremental().compute(args -> null))
+        .run(RunOptions.ALL.fullyRefreshed());
+
+    assertThat(rig.rows("out")).isEmpty();
+  }
+}

@@ -1,0 +1,259 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.runtime.Rig.copying;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.Compute;
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.Incremental;
+import dev.millrace.api.IncrementalSpec;
+import dev.millrace.api.Input;
+import dev.millrace.api.InputHandle;
+import dev.millrace.api.InputSpec;
+import dev.millrace.api.Output;
+import dev.millrace.api.Transform;
+import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.TransformContext;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.event.TransformResult;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class IncrementalTest {
+  @TempDir Path folder;
+  private Rig rig;
+
+  @BeforeEach
+  void start() {
+    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "2");
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  private static TransformBuilder copy(String input, IncrementalSpec spec) {
+    return copying("copy", input).output("out").incremental(spec);
+  }
+
+  private static TransformBuilder copy(String input) {
+    return copy(input, IncrementalSpec.DEFAULT);
+  }
+
+  @Test
+  void readsOnlyNewFilesAndSaysWhy() {
+    assertThat(rig.with(copy("raw")).run().transform("copy").reason()).isEqualTo("first build");
+    rig.write("raw/2.csv", "id", "3");
+
+    Forecast.Entry forecast = rig.millrace.plan(RunOptions.ALL).entries().get(0);
+    TransformResult result = rig.run().transform("copy");
+
+    assertThat(forecast.action()).isEqualTo(Forecast.Action.INCREMENTAL);
+    assertThat(List.of(forecast.reason(), result.reason())).containsOnly("raw gained 1 file");
+    assertThat(result.outputs().get(0).rows()).isEqualTo(1);
+    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void batchThatFiltersDownToNothingStillCounts() {
+    rig.with(copy("raw").compute(args -> args.frame("raw").filter(col("id").lt(3)))).run();
+    rig.write("raw/2.csv", "id", "3").run();
+
+    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+  }
+
+  @Test
+  void fileSentAgainWithOtherRowsStopsUntilAFullRefresh() {
+    rig.with(copy("raw")).run();
+    rig.write("raw/1.csv", "id", "7", "88");
+
+    assertThat(rig.failure("copy"))
+        .contains("'1.csv' of raw changed after it was read", "--full-refresh");
+    assertThat(rig.millrace.run(RunOptions.ALL.forced()).succeeded()).isFalse();
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+    rig.run(RunOptions.ALL.fullyRefreshed());
+    assertThat(rig.rows("out")).containsExactly("7", "88");
+  }
+
+  @Test
+  void fileThatIsGoneStopsTheTransform() throws IOException {
+    rig.with(copy("raw")).run();
+    rig.write("raw/2.csv", "id", "3").delete("raw/1.csv");
+
+    assertThat(rig.failure("copy")).contains("'1.csv' of raw is gone", "allowRetention");
+  }
+
+  @Test
+  void retentionGoesOnPastGoneFilesButNeverRebuildsWithoutThem() throws IOException {
+    rig.with(copy("raw", new IncrementalSpec(1, false, true))).run();
+    rig.delete("raw/1.csv");
+    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    rig.write("raw/2.csv", "id", "3").run();
+
+    assertThat(rig.with(copy("raw", new IncrementalSpec(2, false, true))).failure("copy"))
+        .contains("would drop the rows of '1.csv'");
+    rig.with(copy("raw", new IncrementalSpec(1, false, true)))
+        .write("raw/1.csv", "id", "1", "2")
+        .run();
+    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void planningKeepsTheTypesThatEarlierFilesHad() throws IOException {
+    rig.with(
+        copy("raw", new IncrementalSpec(1, false, true))
+            .compute(args -> args.frame("raw").filter(coalesce(col("flag"), lit(true)))));
+    rig.write("raw/1.csv", "id,flag", "1,true").run();
+    rig.write("raw/2.csv", "id", "2").delete("raw/1.csv");
+    rig.run();
+
+    assertThat(rig.rows("out")).containsExactly("1|true", "2|null");
+  }
+
+  @Test
+  void laterFileCannotRetypeAColumn() {
+    rig.with(copy("raw")).run();
+
+    assertThat(rig.write("raw/2.csv", "id", "seven").failure("copy")).contains("2.csv", "id");
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  @Test
+  void overwrittenInputMeansASnapshotRunUnlessIncrementalIsRequired() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(copy("in", new IncrementalSpec(1, true, false))).run();
+    rig.storeIds("in", WriteMode.OVERWRITE, 5);
+
+    assertThat(rig.failure("copy"))
+        .contains("in had rows changed or deleted", "requireIncremental");
+    assertThat(rig.with(copy("in")).run().transform("copy").incremental()).isFalse();
+    assertThat(rig.rows("out")).containsExactly("5");
+  }
+
+  @Test
+  void changedCodeWarnsAndANewSemanticVersionRebuilds() {
+    Compute doubled = args -> args.frame("raw").select(col("id").multiply(2).as("id"));
+    rig.with(copy("raw")).run();
+
+    TransformResult changed =
+        rig.with(copy("raw").compute(doubled))
+            .write("raw/2.csv", "id", "3")
+            .run()
+            .transform("copy");
+    assertThat(changed.warnings()).singleElement().asString().contains("older code");
+    assertThat(rig.rows("out")).containsExactly("1", "2", "6");
+
+    TransformResult rebuilt =
+        rig.with(copy("raw", new IncrementalSpec(2, true, false)).compute(doubled))
+            .run()
+            .transform("copy");
+    assertThat(rebuilt.reason()).isEqualTo("its semantic version changed from 1 to 2");
+    assertThat(rig.rows("out")).containsExactly("2", "4", "6");
+    assertThat(rig.run().transform("copy").warnings()).isEmpty();
+  }
+
+  @Test
+  void historyOfSnapshotsIsNeverRebuiltUnasked() {
+    InputSpec snapshot =
+        new InputSpec("raw", new InputSpec.ByAlias("raw"), InputSpec.Delivery.FRAME, true);
+    Function<Integer, TransformBuilder> history =
+        version ->
+            TransformDefinition.builder("history")
+                .input(snapshot)
+                .output("out")
+                .incremental(new IncrementalSpec(version, false, false))
+                .compute(args -> args.frame("raw"));
+    rig.with(history.apply(1)).run();
+
+    assertThat(rig.with(history.apply(2)).failure("history"))
+        .contains("would drop a history", "--full-refresh");
+  }
+
+  @Test
+  void outputWithRowsButNoRecordStops() {
+    rig.storeIds("out", WriteMode.OVERWRITE, 9);
+
+    assertThat(rig.with(copy("raw")).failure("copy"))
+        .contains("'out' has rows but no readable build record");
+    assertThat(rig.rows("out")).containsExactly("9");
+  }
+
+  @Test
+  void outputChangedBySomeoneElseIsRebuilt() {
+    rig.with(copy("raw")).run();
+    rig.storeIds("out", WriteMode.APPEND, 9);
+
+    assertThat(rig.run().transform("copy").reason()).isEqualTo("'out' was changed by someone else");
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  @Test
+  void restoredOutputGoesOnFromItsOlderPosition() {
+    rig.with(copy("raw")).run();
+    rig.write("raw/2.csv", "id", "3").run();
+    rig.millrace.datasets().restore(new DatasetName("out"), 0);
+
+    assertThat(rig.run().transform("copy").incremental()).isTrue();
+    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+  }
+
+  @Test
+  void abortLeavesTheSameInputForNextTime() {
+    rig.with(
+        copy("raw")
+            .compute(
+                args -> {
+                  args.context().abort();
+                  return null;
+                }),
+        copying("after", "out").output("later"));
+    assertThat(rig.run().transforms())
+        .extracting(TransformResult::status)
+        .containsOnly(Status.ABORTED);
+    assertThat(rig.has("out")).isFalse();
+
+    rig.with(copy("raw")).run();
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  public static final class Views {
+    @Transform
+    @Incremental
+    @Output("views")
+    public Frame views(@Input("in") InputHandle<Frame> in, TransformContext context) {
+      return in.added()
+          .withColumn("view", lit("added"))
+          .union(in.previous().withColumn("view", lit("previous")))
+          .union(in.current().withColumn("view", lit("current")))
+          .withColumn("incremental", lit(context.isIncremental()));
+    }
+  }
+
+  @Test
+  void handleGivesAddedPreviousAndCurrentRows() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1);
+    rig.with(Views.class).run();
+    rig.storeIds("in", WriteMode.APPEND, 2);
+    rig.run();
+
+    assertThat(rig.rows("views"))
+        .containsExactlyInAnyOrder(
+            "1|added|false",
+            "1|current|false",
+            "2|added|true",
+            "1|previous|true",
+            "1|current|true",
+            "2|current|true");
+  }
+}

@@ -1,0 +1,107 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.Incremental;
+import dev.millrace.api.Input;
+import dev.millrace.api.Output;
+import dev.millrace.api.OutputHandle;
+import dev.millrace.api.Transform;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.runtime.event.Status;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The incremental patterns that docs/incremental.md shows. */
+class PatternsTest {
+  @TempDir Path folder;
+
+  public static final class Filter {
+    @Transform
+    @Incremental
+    @Output("events/clean")
+    public Frame clean(@Input("raw") Frame added) {
+      return added.filter(col("user_id").isNotNull());
+    }
+  }
+
+  public static final class NewDistinctRows {
+    @Transform
+    @Incremental
+    public void users(@Input("raw") Frame added, @Output("users") OutputHandle<Frame> users) {
+      Frame seen = added.select("user_id").distinct();
+      users.write(seen.except(users.previous(seen.schema())));
+    }
+  }
+
+  public static final class RunningTotal {
+    @Transform
+    @Incremental
+    public void totals(@Input("raw") Frame added, @Output("totals") OutputHandle<Frame> totals) {
+      Frame amounts = added.select("user_id", "amount");
+      Frame all = amounts.union(totals.previous(amounts.schema()));
+      totals.write(all.groupBy("user_id").agg(sum("amount").as("amount")), WriteMode.OVERWRITE);
+    }
+  }
+
+  public static final class DailySnapshots {
+    @Transform
+    @Incremental
+    @Output("stock/history")
+    public Frame history(@Input(value = "raw", snapshot = true) Frame stock) {
+      return stock.withColumn("day", currentDate());
+    }
+  }
+
+  private Rig twoBatches(Class<?> pattern) {
+    Rig rig =
+        Rig.inMemory(folder)
+            .with(pattern)
+            .write("raw/1.csv", "user_id,amount", "1,10", ",5", "1,20");
+    rig.run();
+    rig.write("raw/2.csv", "user_id,amount", "1,1", "2,7");
+    assertThat(rig.run().transforms().get(0).incremental()).isTrue();
+    assertThat(rig.run().transforms().get(0).status()).isEqualTo(Status.CURRENT);
+    return rig;
+  }
+
+  @Test
+  void filterAppendsWhatPasses() {
+    try (Rig rig = twoBatches(Filter.class)) {
+      assertThat(rig.rows("events/clean")).containsExactly("1|1", "1|10", "1|20", "2|7");
+    }
+  }
+
+  @Test
+  void newDistinctRowsLeavesOutWhatIsStored() {
+    try (Rig rig = twoBatches(NewDistinctRows.class)) {
+      assertThat(rig.rows("users")).containsExactly("1", "2", "null");
+    }
+  }
+
+  @Test
+  void runningTotalAddsToThePreviousOutput() {
+    try (Rig rig = twoBatches(RunningTotal.class)) {
+      assertThat(rig.rows("totals")).containsExactly("1|31", "2|7", "null|5");
+    }
+  }
+
+  @Test
+  void dailySnapshotsKeepEachStateOfTheInput() {
+    try (Rig rig =
+        Rig.inMemory(folder)
+            .with(DailySnapshots.class)
+            .write("raw/stock.csv", "item,left", "tea,5")) {
+      rig.run();
+      assertThat(rig.run().transform("history").status()).isEqualTo(Status.CURRENT);
+      rig.write("raw/stock.csv", "item,left", "tea,12").run();
+
+      assertThat(rig.rows("stock/history"))
+          .map(row -> row.substring(0, row.lastIndexOf('|')))
+          .containsExactly("tea|12", "tea|5");
+    }
+  }
+}

@@ -1,0 +1,171 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.runtime.Rig.copying;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.Input;
+import dev.millrace.api.Output;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.Transform;
+import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Frame;
+import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.event.TransformResult;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SkippingTest {
+  @TempDir Path folder;
+  private Rig rig;
+
+  @BeforeEach
+  void start() {
+    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "2");
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  private static TransformBuilder above(int least) {
+    return TransformDefinition.builder("above")
+        .input("raw")
+        .compute(args -> args.frame("raw").filter(col("id").ge(least)));
+  }
+
+  private static TransformBuilder keep() {
+    return TransformDefinition.builder("keep")
+        .inputFrom("above")
+        .output("out")
+        .compute(args -> args.frame("above"));
+  }
+
+  private static List<Status> statuses(RunResult result) {
+    return result.transforms().stream().map(TransformResult::status).toList();
+  }
+
+  @Test
+  void unstoredResultRunsOnlyWhenItsReaderDoes() {
+    rig.with(above(1), keep()).run();
+    assertThat(statuses(rig.run())).containsOnly(Status.CURRENT);
+
+    assertThat(rig.with(above(2), keep()).run().transform("keep").reason())
+        .isEqualTo("its code, parameters or options changed");
+    assertThat(rig.write("raw/1.csv", "id", "33").run().transform("keep").reason())
+        .isEqualTo("raw changed: '1.csv'");
+    assertThat(rig.rows("out")).containsExactly("33");
+    assertThat(statuses(rig.run(RunOptions.ALL.forced()))).containsOnly(Status.SUCCEEDED);
+  }
+
+  @Test
+  void fileWrittenAgainWithTheSameContentIsNoChange() throws IOException {
+    rig.with(above(1), keep()).run();
+    Files.setLastModifiedTime(folder.resolve("raw/1.csv"), FileTime.fromMillis(1000));
+
+    assertThat(statuses(rig.run())).containsOnly(Status.CURRENT);
+  }
+
+  @Test
+  void appendRunsAgainOnlyForNewInputOrWhenForced() {
+    StoreSpec log = StoreSpec.of(new DatasetName("log"), WriteMode.APPEND);
+    rig.with(above(1).output(log)).run();
+    assertThat(statuses(rig.with(above(2).output(log)).run())).containsOnly(Status.CURRENT);
+    assertThat(statuses(rig.run(RunOptions.ALL.fullyRefreshed()))).containsOnly(Status.CURRENT);
+    assertThat(rig.rows("log")).containsExactly("1", "2");
+
+    rig.run(RunOptions.ALL.forced());
+    assertThat(rig.rows("log")).containsExactly("1", "2", "2");
+  }
+
+  @Test
+  void newOutputBesideAnAppendDoesNotAppendAgain() {
+    OutputSpec log =
+        new OutputSpec(
+            "log",
+            OutputSpec.Delivery.FRAME,
+            StoreSpec.of(new DatasetName("log"), WriteMode.APPEND));
+    OutputSpec copy =
+        new OutputSpec(
+            "copy",
+            OutputSpec.Delivery.FRAME,
+            StoreSpec.of(new DatasetName("copy"), WriteMode.AUTO));
+    rig.with(copying("both", "raw").output(log)).run();
+    rig.with(
+            copying("both", "raw")
+                .output(log)
+                .output(copy)
+                .compute(args -> Map.of("log", args.frame("raw"), "copy", args.frame("raw"))))
+        .run();
+
+    assertThat(rig.rows("log")).isEqualTo(rig.rows("copy")).containsExactly("1", "2");
+  }
+
+  public static final class Mixed {
+    public record Both(@Output("stored") Frame stored, Frame passing) {}
+
+    @Transform
+    public Both both(@Input("raw") Frame raw) {
+      return new Both(raw, raw.filter(col("id").gt(1)));
+    }
+
+    @Transform
+    @Output("joined")
+    public Frame joined(
+        @Input(transform = "both", output = "passing") Frame passing,
+        @Input("lookup") Frame lookup) {
+      return passing.join(lookup, "id");
+    }
+  }
+
+  @Test
+  void currentTransformIsCalledForItsUnstoredResultWithoutCommitting() {
+    rig.with(Mixed.class).write("lookup/1.csv", "id,name", "2,two").run();
+    RunResult result = rig.write("lookup/1.csv", "id,name", "2,deux").run();
+
+    assertThat(statuses(result)).containsExactly(Status.CURRENT, Status.SUCCEEDED);
+    assertThat(rig.table("stored").version()).isZero();
+    assertThat(rig.rows("joined")).containsExactly("2|deux");
+  }
+
+  @Test
+  void transformThatIsMarkedAlwaysRuns() {
+    rig.with(above(1).output("out").always()).run();
+
+    assertThat(rig.run().transform("above").reason()).isEqualTo("it is marked always");
+  }
+
+  @Test
+  void runWithNothingToDoStartsNoEngine() {
+    try (Rig first = Rig.onDelta(folder).with(above(1), keep());
+        Rig broken =
+            Rig.onDelta(
+                    folder,
+                    builder ->
+                        builder
+                            .engineSetting("spark", "spark.master", "${env:UNSET}")
+                            .environment(Map.of()))
+                .with(above(1), keep())) {
+      first.run();
+
+      assertThat(statuses(broken.run())).containsOnly(Status.CURRENT);
+      assertThat(
+              broken.millrace.run(RunOptions.ALL.forced()).transform("above").failure().message())
+          .contains("'UNSET' is not set");
+    }
+  }
+}

@@ -1,0 +1,215 @@
+package dev.millrace.runtime;
+
+import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.runtime.Rig.copying;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.millrace.api.Check;
+import dev.millrace.api.DatasetName;
+import dev.millrace.api.KeySpec;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.plan.PlanningException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Ways in which Delta loses or doubles rows for those who are not careful, on real tables. */
+class StorageCasesTest {
+  @TempDir Path folder;
+  private Rig rig;
+  private Outsider outsider;
+
+  @BeforeEach
+  void start() {
+    rig = Rig.onDelta(folder);
+    outsider = new Outsider(rig);
+  }
+
+  @AfterEach
+  void stop() {
+    rig.close();
+  }
+
+  private static TransformBuilder incremental(String input) {
+    return copying("copy", input).output("out").incremental();
+  }
+
+  private static StoreSpec partitioned(String alias, WriteMode mode, String column) {
+    return new StoreSpec(new DatasetName(alias), mode, List.of(column), KeySpec.NONE, false);
+  }
+
+  @Test
+  void oddPartitionValuesAndColumnNamesComeBackOnBothEngines() {
+    rig.write("raw/1.csv", "part,unit price", "x/y,1", "a%2Fb,2", "09:30,3", "a b,4", ",5");
+    rig.with(
+            copying("plain", "raw")
+                .output(partitioned("plain", WriteMode.AUTO, "part"))
+                .compute(args -> args.frame("raw").withColumnRenamed("unit price", "price")),
+            copying("mapped", "raw")
+                .output(partitioned("mapped", WriteMode.AUTO, "part"))
+                .compute(args -> args.frame("raw").groupBy("part").agg(sum("unit price"))))
+        .run();
+
+    assertThat(rig.table("mapped").schema().names()).containsExactly("part", "sum(unit price)");
+    for (String alias : List.of("plain", "mapped")) {
+      assertThat(outsider.rows(alias))
+          .containsExactly("09:30|3", "a b|4", "a%2Fb|2", "null|5", "x/y|1");
+      for (String engine : List.of("local", "spark")) {
+        assertThat(
+                Rig.rows(
+                    rig.with(copying("read", alias))
+                        .millrace
+                        .preview(RunOptions.ALL.onEngine(engine))
+                        .rows("read")))
+            .isEqualTo(outsider.rows(alias));
+      }
+    }
+  }
+
+  @Test
+  void overwriteTakesANewLayoutAndAppendMatchesByName() {
+    rig.write("raw/1.csv", "id,city", "1,Oslo")
+        .with(copying("copy", "raw").output(partitioned("out", WriteMode.AUTO, "id")))
+        .run();
+    rig.with(copying("copy", "raw").output(partitioned("out", WriteMode.AUTO, "city"))).run();
+    rig.store(
+        "out",
+        WriteMode.APPEND,
+        "id: long, zip: string, city: string",
+        List.of(List.of(2L, "0150", "Bergen")));
+
+    assertThat(rig.table("out").partitionBy()).containsExactly("city");
+    assertThat(rig.rows("out")).containsExactly("1|Oslo|null", "2|Bergen|0150");
+  }
+
+  @Test
+  void inputMadeAgainMeansASnapshotRun() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1);
+    rig.with(incremental("in")).run();
+    outsider.drop("in");
+    rig.storeIds("in", WriteMode.OVERWRITE, 2);
+    rig.storeIds("in", WriteMode.APPEND, 3);
+
+    assertThat(rig.run().transform("copy").reason()).isEqualTo("in is a new table");
+    assertThat(rig.rows("out")).containsExactly("2", "3");
+  }
+
+  @Test
+  void compactionIsNoChangeAndVacuumNeverLosesRows() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1);
+    rig.storeIds("in", WriteMode.APPEND, 2);
+    rig.with(incremental("in")).run();
+    outsider.compact("in");
+    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+
+    rig.storeIds("in", WriteMode.APPEND, 3);
+    rig.millrace.datasets().optimize(new DatasetName("in"));
+    assertThat(rig.run().transform("copy").reason()).isEqualTo("in gained 1 row");
+
+    rig.storeIds("in", WriteMode.APPEND, 4);
+    outsider.compact("in");
+    outsider.vacuumAtOnce("in");
+    assertThat(rig.run().transform("copy").reason()).contains("in was vacuumed past version");
+    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4");
+  }
+
+  @Test
+  void emptyBatchCopiedProjectAndCleanedLogAllKeepThePosition(@TempDir Path elsewhere)
+      throws IOException {
+    TransformBuilder small =
+        incremental("raw").compute(args -> args.frame("raw").filter(col("id").lt(10)));
+    rig.write("raw/1.csv", "id", "1").with(small).run();
+    rig.write("raw/2.csv", "id", "99").run();
+    Rig.copy(folder, elsewhere);
+    try (Rig copy = Rig.onDelta(elsewhere).with(small)) {
+      assertThat(copy.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    }
+
+    outsider.cleanLog("out");
+    assertThat(outsider.folder("out").resolve("_delta_log/00000000000000000000.json"))
+        .doesNotExist();
+    assertThat(rig.write("raw/3.csv", "id", "3").run().transform("copy").incremental()).isTrue();
+    assertThat(rig.rows("out")).containsExactly("1", "3");
+  }
+
+  @Test
+  void keyedModesMatchNullsAndKeepToTheirOwnTables() {
+    rig.with(
+        WriteModesTest.keyed("raw", "merged", WriteMode.MERGE, KeySpec.of("a", "b")),
+        WriteModesTest.keyed("raw", "history", WriteMode.HISTORY, KeySpec.of("a")),
+        copying("replaced", "raw")
+            .output(partitioned("replaced", WriteMode.REPLACE_PARTITIONS, "a")),
+        copying("overwritten", "raw").output(partitioned("overwritten", WriteMode.OVERWRITE, "a")));
+    rig.write("raw/1.csv", "a,b,tracked", "x,,", "y,1,1", "z,1,1").run();
+    rig.write("raw/1.csv", "a,b,tracked", "x,,5", "y,1,1").run();
+
+    assertThat(rig.rows("merged"))
+        .isEqualTo(rig.rows("replaced"))
+        .containsExactly("x|null|5", "y|1|1", "z|1|1");
+    assertThat(rig.rows("overwritten")).containsExactly("x|null|5", "y|1|1");
+    assertThat(rig.rows("history"))
+        .map(row -> row.replaceAll("\\d{4}-[^|]+", "T"))
+        .containsExactly("x|null|5|T|null", "x|null|null|T|T", "y|1|1|T|null", "z|1|1|T|null");
+  }
+
+  @Test
+  void crashBetweenTwoOutputsIsTakenBack() {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(new RandomHistory.Chain(0, false)).run(RunOptions.ALL.selecting("batches", "halves"));
+    rig.storeIds("in", WriteMode.APPEND, 3, 4);
+    rig.runUntilCrash(4, RunOptions.ALL.selecting("batches", "halves"));
+    assertThat(List.of(rig.rows("odd"), rig.rows("even")))
+        .containsExactly(List.of("1", "3"), List.of("2"));
+
+    assertThat(rig.run(RunOptions.ALL.selecting("halves")).transform("halves").incremental())
+        .isTrue();
+    assertThat(List.of(rig.rows("odd"), rig.rows("even")))
+        .containsExactly(List.of("1", "3"), List.of("2", "4"));
+  }
+
+  @Test
+  void readerThatPollsDuringAFailingRunNeverSeesABadRow() throws Exception {
+    rig.write("raw/1.csv", "id", "1")
+        .with(incremental("raw").checks(List.of(Check.that("positive", col("id").gt(0)))))
+        .run();
+    rig.write("raw/2.csv", "id", "2", "-3");
+    Set<String> seen = new HashSet<>();
+
+    CompletableFuture<String> failure = CompletableFuture.supplyAsync(() -> rig.failure("copy"));
+    do {
+      seen.addAll(rig.rows("out"));
+      Thread.sleep(5);
+    } while (!failure.isDone());
+
+    assertThat(failure.get()).contains("'positive' failed");
+    assertThat(seen).containsExactly("1");
+    assertThat(rig.table("out").version()).isZero();
+    try (Stream<Path> files = Files.walk(outsider.folder("out"))) {
+      assertThat(files.filter(file -> file.toString().endsWith(".parquet"))).hasSize(1);
+    }
+  }
+
+  @Test
+  void folderThatHoldsSomethingElseIsRefused() {
+    rig.write("raw/1.csv", "id", "1")
+        .write("warehouse/out/notes.txt", "mine")
+        .with(incremental("raw"));
+
+    assertThatThrownBy(rig::attempt)
+        .isInstanceOf(PlanningException.class)
+        .hasMessageContaining("notes.txt");
+  }
+}
