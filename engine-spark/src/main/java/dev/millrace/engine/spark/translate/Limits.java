@@ -37,9 +37,15 @@ final class Limits {
     if (limit.offset() > 0) {
       plan = new Offset(rows(limit.offset()), plan);
     }
-    return bounded
-        ? new GlobalLimit(rows(limit.count()), new LocalLimit(rows(limit.count()), plan))
-        : plan;
+    if (bounded) {
+      plan = new GlobalLimit(rows(limit.count()), new LocalLimit(rows(limit.count()), plan));
+    }
+    return limit.offset() > 0 ? fenced(plan) : plan;
+  }
+
+  /** Spark would move later expressions below an offset, and compute them for the skipped rows. */
+  private static LogicalPlan fenced(LogicalPlan plan) {
+    return new Filter(new Guarded(Catalyst.literal(true, Type.BOOLEAN), "offset"), plan);
   }
 
   /** Other limits fetch the sorted partitions in any order, so the sort is done in a single one. */

@@ -37,6 +37,15 @@ final class EdgeCases extends Topic {
     over("x: string, n: binary", of("😀", "6180"))
         .expect(split(X, "x*"), "array<string>", of("?", "?", ""))
         .expect(hex(N.cast(Type.STRING)), "string", "61EFBFBD");
+    gives(
+        "rows that an offset skips cannot fail",
+        table("x: long", of(Long.MIN_VALUE), of(5), of(6))
+            .orderBy("x")
+            .offset(1)
+            .limit(1)
+            .select(X.multiply(X).as("square")),
+        "square: long",
+        of(25));
     fails(table("x: date", of("1900-01-01")), dateAdd(X, -Integer.MAX_VALUE), OVERFLOW, "date_add");
     fails(
         table("x: long", of(Long.MAX_VALUE)),
