@@ -37,6 +37,7 @@ import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
@@ -301,6 +302,23 @@ class SparkEngineTest {
                         .select(expr("named_struct('wait', interval 1 day)").as("trip"))))
         .isInstanceOf(SchemaException.class)
         .hasMessageContainingAll("'trip.wait'", "interval day", "Cast it");
+  }
+
+  @Test
+  void laterEngineGetsItsOwnSettingsOrIsToldWhyNot() {
+    Function<Map<String, String>, Engine<?>> with =
+        settings ->
+            open(
+                new EngineRequest(
+                    settings, Map.of(), List.of(), getClass().getClassLoader(), List.of()));
+    try (Engine<?> later =
+        with.apply(Map.of("spark.shop.region", "north", "spark.master", "local[1]"))) {
+      assertThat(session(later).conf().get("spark.shop.region")).isEqualTo("north");
+    }
+    assertThatThrownBy(() -> with.apply(Map.of("master", "local")))
+        .hasMessageContaining("'master' under engines.spark is not a Spark setting");
+    assertThatThrownBy(() -> with.apply(Map.of("spark.master", "spark://127.0.0.1:1")))
+        .hasMessageContaining("already runs Spark on local");
   }
 
   @Test

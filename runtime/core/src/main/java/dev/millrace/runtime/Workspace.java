@@ -109,7 +109,11 @@ final class Workspace implements AutoCloseable {
 
   WriterLock lock(Location root) {
     return WriterLock.acquire(
-        root, settings.lockPatience, notice -> events.emit(new RunEvent.Notice(notice)));
+        root,
+        settings.lockPatience,
+        holder ->
+            events.emit(
+                new RunEvent.Notice("Waiting for another writer of " + root + ": " + holder)));
   }
 
   /** An engine that writes Delta tables: the project's, if that one does. */

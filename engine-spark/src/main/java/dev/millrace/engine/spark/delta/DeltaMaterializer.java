@@ -26,13 +26,21 @@ public final class DeltaMaterializer implements Materializer {
       Map.of(
           // A commit that finds its version taken fails, and is not tried again on top of the
           // other.
-          "maxCommitAttempts", "0",
+          "maxCommitAttempts",
+          "0",
+          // A write is exactly one version.
+          "autoCompact.enabled",
+          "false",
 
           // With the table's size and schema in a checksum file, no job has to replay the log.
-          "writeChecksumFile.enabled", "true",
-          "allFilesInCrc.verificationMode.forceOnNonUTC.enabled", "false",
-          "requiredSparkConfsCheck.enabled", "false",
-          "vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration", "false");
+          "writeChecksumFile.enabled",
+          "true",
+          "allFilesInCrc.verificationMode.forceOnNonUTC.enabled",
+          "false",
+          "requiredSparkConfsCheck.enabled",
+          "false",
+          "vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration",
+          "false");
 
   private final Sessions sessions;
   private final Function<Plan, Dataset<Row>> translator;

@@ -1,5 +1,6 @@
 package dev.millrace.engine.spark.session;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.EngineRequest;
 import java.util.Map;
 import java.util.Properties;
@@ -7,6 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.spark.SparkContext;
+import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.classic.SparkSession;
 import scala.Option;
 
@@ -52,6 +54,15 @@ public final class Sessions implements AutoCloseable {
   }
 
   public static Sessions open(EngineRequest request) {
+    request.settings().keySet().stream()
+        .filter(key -> !key.startsWith("spark."))
+        .findAny()
+        .ifPresent(
+            key -> {
+              throw new MillraceException(
+                  "'%s' under engines.spark is not a Spark setting. Their names start with 'spark.', as in spark.master."
+                      .formatted(key));
+            });
     SparkSession parent = ParentSession.findOrStart(request);
     if (!ParentSession.isEmbedded(parent.sparkContext())) {
       Shipment.send(request.classPath(), parent.sparkContext());
@@ -66,11 +77,19 @@ public final class Sessions implements AutoCloseable {
     GivenSettings.of(request.settings())
         .forEach(
             (key, value) -> {
-              if (request.settings().containsKey(key) && child.conf().isModifiable(key)) {
+              if (request.settings().containsKey(key) && belongsToSession(key, child)) {
                 child.conf().set(key, value);
               }
             });
     return new Sessions(child, UserClasses.register(request.classLoader()));
+  }
+
+  /** A SQL setting, or one that Spark does not know, such as a connector's or the user's own. */
+  private static boolean belongsToSession(String key, SparkSession session) {
+    return session.conf().isModifiable(key)
+        || (ConfigEntry.findEntry(key) == null
+            && !key.startsWith("spark.hadoop.")
+            && !key.equals("spark.master"));
   }
 
   /** The session of the transform that this thread runs, or else the engine's. */

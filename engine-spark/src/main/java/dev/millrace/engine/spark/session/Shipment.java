@@ -27,8 +27,7 @@ final class Shipment {
       Shipment shipment = BY_CONTEXT.get(context);
       if (shipment == null) {
         shipment = new Shipment();
-        // spark-submit has sent the application's jar, and the class path is Spark's own.
-        if (!context.isLocal() && !context.getConf().contains("spark.app.submitTime")) {
+        if (!context.isLocal() && !isSubmitted(context)) {
           shipment.sendRuntime(context);
         }
         BY_CONTEXT.put(context, shipment);
@@ -38,6 +37,11 @@ final class Shipment {
       throw new MillraceException(
           "Cannot send the pipeline's classes to Spark's executors: " + e, e);
     }
+  }
+
+  /** Then the application's jar has been sent, and the class path is Spark's own. */
+  private static boolean isSubmitted(SparkContext context) {
+    return context.getConf().contains("spark.app.submitTime");
   }
 
   private void sendRuntime(SparkContext context) throws IOException {
@@ -77,6 +81,9 @@ final class Shipment {
     Map<String, Long> checksums = new HashMap<>();
     List<ClassPathEntry> fresh = new ArrayList<>();
     for (ClassPathEntry entry : ClassPathEntry.existing(classPath)) {
+      if (isSubmitted(context) && entry.equals(ClassPathEntry.holding(Shipment.class))) {
+        continue;
+      }
       Map<String, Long> files = entry.checksums();
       files.forEach(checksums::putIfAbsent);
       if (!sentChecksums.keySet().containsAll(files.keySet())) {

@@ -31,6 +31,8 @@ public final class HadoopAccess {
 
   private static Configuration load(Map<String, String> settings) {
     Configuration configuration = new Configuration();
+    // Hadoop's shutdown hook would close the file system before Ctrl-C has released the lease.
+    configuration.setBoolean("fs.automatic.close", false);
     settings.forEach(configuration::set);
     // Parses Hadoop's default files now, so that no copy has to.
     configuration.size();
