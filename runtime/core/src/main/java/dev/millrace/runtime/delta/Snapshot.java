@@ -21,6 +21,8 @@ interface Snapshot {
     // stale.
     configuration.set("fs.file.impl", RawLocalFileSystem.class.getName());
     configuration.setBoolean("fs.file.impl.disable.cache", true);
+    configuration.set("delta.logStore.file.impl", DiskLogStore.class.getName());
+    configuration.set("io.delta.kernel.logStore.file.impl", DiskLogStore.class.getName());
     return configuration;
   }
 }

@@ -8,19 +8,14 @@ import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.storage.HadoopAccess;
 import dev.millrace.runtime.storage.Location;
-import io.delta.standalone.DeltaLog;
-import io.delta.standalone.Operation;
-import io.delta.standalone.OptimisticTransaction;
-import io.delta.standalone.actions.AddFile;
-import io.delta.standalone.actions.Metadata;
-import io.delta.standalone.types.LongType;
-import io.delta.standalone.types.StructType;
+import io.delta.kernel.Table;
+import io.delta.kernel.defaults.engine.DefaultEngine;
+import io.delta.kernel.engine.Engine;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
-import java.util.UUID;
+import java.util.Locale;
 
 /**
  * Plans an incremental transform whose input table, of 100 or 1,000 commits, has one new. Argument:
@@ -28,6 +23,15 @@ import java.util.UUID;
  */
 public final class LongHistory {
   private static final List<Integer> COMMITS = List.of(100, 1000);
+  private static final int CHECKPOINT_INTERVAL = 10;
+
+  private static final String CREATE =
+      """
+      {"protocol":{"minReaderVersion":1,"minWriterVersion":2}}
+      {"metaData":{"id":"input","format":{"provider":"parquet","options":{}},"partitionColumns":[],\
+      "configuration":{},"schemaString":"{\\"type\\":\\"struct\\",\\"fields\\":[{\\"name\\":\\"id\\",\
+      \\"type\\":\\"long\\",\\"nullable\\":true,\\"metadata\\":{}}]}"}}
+      """;
 
   private LongHistory() {}
 
@@ -41,7 +45,10 @@ public final class LongHistory {
     Millrace.Builder builder = Millrace.builder().baseFolder(folder);
     for (int commits : COMMITS) {
       String input = "input" + commits;
-      append(folder.resolve(input), sample, commits - 1);
+      for (int version = 0; version < commits - 1; version++) {
+        commit(folder.resolve(input), sample, version);
+      }
+      checkpoint(folder.resolve(input), commits - CHECKPOINT_INTERVAL);
       builder.source(input, input);
       pipeline.add(
           TransformDefinition.builder("copy" + commits)
@@ -53,7 +60,7 @@ public final class LongHistory {
     try (Millrace millrace = builder.pipeline(pipeline.build()).build()) {
       Runs.requireSuccess(millrace.run(RunOptions.ALL));
       for (int commits : COMMITS) {
-        append(folder.resolve("input" + commits), sample, 1);
+        commit(folder.resolve("input" + commits), sample, commits - 1);
       }
       // The first round warms up for both.
       for (int round = 0; round < 2; round++) {
@@ -75,23 +82,25 @@ public final class LongHistory {
     return Digest.NONE;
   }
 
-  /** Commits through Delta Standalone, which takes milliseconds where Spark takes a second. */
-  private static void append(Path table, Path sample, int commits) throws IOException {
-    Location location = Location.of(Files.createDirectories(table));
-    DeltaLog log =
-        DeltaLog.forTable(HadoopAccess.configuration(location), HadoopAccess.path(location));
-    for (int commit = 0; commit < commits; commit++) {
-      OptimisticTransaction transaction = log.startTransaction();
-      if (transaction.readVersion() < 0) {
-        transaction.updateMetadata(
-            Metadata.builder().schema(new StructType().add("id", new LongType())).build());
-      }
-      String name = UUID.randomUUID() + ".parquet";
-      Files.copy(sample, table.resolve(name));
-      AddFile file =
-          AddFile.builder(name, Map.of(), Files.size(sample), System.currentTimeMillis(), true)
-              .build();
-      transaction.commit(List.of(file), new Operation(Operation.Name.WRITE), "benchmark");
-    }
+  /** Writes commits by hand, which takes a millisecond where Spark takes a second. */
+  private static void commit(Path table, Path sample, long version) throws IOException {
+    Path log = Files.createDirectories(table.resolve("_delta_log"));
+    Files.copy(sample, table.resolve(version + ".parquet"));
+    String add =
+        String.format(
+            Locale.ROOT,
+            """
+      {"add":{"path":"%d.parquet","size":%d,"partitionValues":{},"modificationTime":0,"dataChange":true}}
+      """,
+            version,
+            Files.size(sample));
+    Files.writeString(
+        log.resolve(String.format(Locale.ROOT, "%020d.json", version)),
+        version == 0 ? CREATE + add : add);
+  }
+
+  private static void checkpoint(Path table, long version) throws IOException {
+    Engine engine = DefaultEngine.create(HadoopAccess.configuration(Location.of(table)));
+    Table.forPath(engine, table.toString()).checkpoint(engine, version);
   }
 }
