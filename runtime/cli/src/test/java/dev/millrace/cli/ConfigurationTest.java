@@ -85,6 +85,15 @@ class ConfigurationTest extends CommandTestBase {
   }
 
   @Test
+  void aMisspeltEngineAndAWarehouseThatIsAFileArePointedOut() throws IOException {
+    work.pipeline(COPY).write("millrace.yaml", "engines: {sprak: {spark.master: yarn}}");
+
+    assertThat(work.millrace("engines").exits(0).err())
+        .contains("'engines.sprak' are unused", "(closest: 'spark')");
+    assertRejected("run --warehouse orders.csv", "orders.csv is a file");
+  }
+
+  @Test
   void sourcesCanShareOptionsThroughAnAnchor() throws IOException {
     work.write("a.csv", "id\n1\n").write("b.csv", "id\n2\n");
     work.write(

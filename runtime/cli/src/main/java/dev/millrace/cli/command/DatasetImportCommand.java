@@ -37,7 +37,7 @@ final class DatasetImportCommand extends ReadingCommand {
 
   @Override
   int execute(Millrace millrace) {
-    DatasetName dataset = orReject(() -> new DatasetName(alias));
+    DatasetName dataset = StoredDataset.name(alias);
     OutputResult stored =
         millrace
             .datasets()

@@ -1,7 +1,6 @@
 package dev.millrace.cli.command;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.Source;
 import dev.millrace.cli.console.FirstRows;
 import dev.millrace.cli.project.UsageException;
@@ -73,10 +72,8 @@ final class DatasetShowCommand extends ReadingCommand {
   }
 
   private Optional<OpenSource> dataset(Millrace millrace) {
-    DatasetName dataset;
-    try {
-      dataset = new DatasetName(name);
-    } catch (MillraceException notAnAlias) {
+    DatasetName dataset = new DatasetName(name);
+    if (dataset.problem().isPresent()) {
       return Optional.empty();
     }
     return millrace.datasets().find(dataset).map(table -> new OpenSource.Table(name, table));

@@ -1,5 +1,7 @@
 package dev.millrace.cli.command;
 
+import dev.millrace.api.Names;
+import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.cli.console.Progress;
 import dev.millrace.cli.project.Configuration;
 import dev.millrace.cli.project.Project;
@@ -98,6 +100,7 @@ abstract class ProjectCommand extends Subcommand {
     try (Progress progress = new Progress(console());
         Millrace millrace = orReject(() -> onBranch(builder(code)).listener(progress).build())) {
       console().maskWith(millrace.secrets());
+      check(millrace);
       return execute(millrace);
     } finally {
       thread.setContextClassLoader(original);
@@ -141,6 +144,25 @@ abstract class ProjectCommand extends Subcommand {
     }
     Path way = project().configuration().folder().relativize(shell().workingFolder());
     return way.toString().isEmpty() ? typed : way + File.separator + typed;
+  }
+
+  private void check(Millrace millrace) {
+    if (millrace.root().localPath().filter(Files::isRegularFile).isPresent()) {
+      throw new UsageException("The warehouse " + millrace.root() + " is a file. Name a folder.");
+    }
+    // No error, as a project may hold settings for an engine that only some machines have.
+    for (String name : project().configuration().engines().keySet()) {
+      List<String> known =
+          millrace.engines().providers().stream().map(EngineProvider::name).toList();
+      if (!known.contains(name)) {
+        console()
+            .warning(
+                "the settings under 'engines."
+                    + name
+                    + "' are unused: there is no such engine"
+                    + Names.hint(name, known));
+      }
+    }
   }
 
   private Millrace.Builder onBranch(Millrace.Builder builder) {

@@ -16,7 +16,7 @@ record Rejection(Console console) implements IParameterExceptionHandler {
   @Override
   public int handleParseException(ParameterException problem, String[] arguments) {
     CommandLine command = problem.getCommandLine();
-    String message = String.valueOf(problem.getMessage());
+    String message = String.valueOf(problem.getMessage()).replace("option option", "option");
     if (problem instanceof UnmatchedArgumentException unmatched) {
       String word = unmatched.getUnmatched().get(0);
       if (unmatched.isUnknownOption()) {
@@ -24,7 +24,8 @@ record Rejection(Console console) implements IParameterExceptionHandler {
             "Unknown option '"
                 + word
                 + "'"
-                + Names.hint(word.split("=", 2)[0], command.getCommandSpec().optionsMap().keySet());
+                + Names.hint(word.split("=", 2)[0], command.getCommandSpec().optionsMap().keySet())
+                + (command.getSubcommands().isEmpty() ? "" : ". Flags follow the command's name.");
       } else if (!command.getSubcommands().isEmpty()) {
         message =
             "Unknown command '" + word + "'" + Names.hint(word, command.getSubcommands().keySet());

@@ -13,13 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** A dataset that an argument names, at its latest version. */
 record StoredDataset(DatasetName name, TableVersion latest) {
   static StoredDataset named(String alias, Millrace millrace) {
-    DatasetName name = Subcommand.orReject(() -> new DatasetName(alias));
+    DatasetName name = name(alias);
     return new StoredDataset(
         name,
         millrace
             .datasets()
             .find(name)
             .orElseThrow(() -> new UsageException(missing(alias, millrace))));
+  }
+
+  static DatasetName name(String alias) {
+    DatasetName name = new DatasetName(alias);
+    if (name.problem().isPresent()) {
+      throw new UsageException(name.problem().get());
+    }
+    return name;
   }
 
   static String missing(String alias, Millrace millrace) {

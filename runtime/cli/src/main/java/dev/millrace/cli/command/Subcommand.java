@@ -13,6 +13,7 @@ import dev.millrace.runtime.plan.Problem;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -140,6 +141,9 @@ abstract class Subcommand implements Callable<Integer> {
   private String describe(Throwable failure) {
     if (failure instanceof MillraceException) {
       return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof UncheckedIOException && failure.getCause() != null) {
+      return describe(failure.getCause());
     }
     if (failure instanceof OutOfMemoryError) {
       return "The rows do not fit in memory. Give Java more, as in MILLRACE_OPTS=-Xmx16g.";

@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.runtime.run.TransformLog;
 import java.io.ByteArrayOutputStream;
+import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -53,12 +55,12 @@ public final class Printing implements AutoCloseable {
     }
 
     @Override
-    public void write(int value) {
+    public void write(int value) throws IOException {
       write(new byte[] {(byte) value}, 0, 1);
     }
 
     @Override
-    public void write(byte[] bytes, int from, int length) {
+    public void write(byte[] bytes, int from, int length) throws IOException {
       for (int at = from; at < from + length; at++) {
         ByteArrayOutputStream line =
             unfinished.computeIfAbsent(
@@ -72,13 +74,21 @@ public final class Printing implements AutoCloseable {
       }
     }
 
-    private void finish(String line) {
-      show.accept(line);
-      OFFERING.set(true);
+    private void finish(String line) throws IOException {
+      // What is printed while a line is being logged is not logged in turn.
+      if (!OFFERING.get()) {
+        OFFERING.set(true);
+        try {
+          TransformLog.offer(line);
+        } finally {
+          OFFERING.remove();
+        }
+      }
       try {
-        TransformLog.offer(line);
-      } finally {
-        OFFERING.remove();
+        show.accept(line);
+      } catch (UncheckedIOException e) {
+        // A PrintStream swallows this, so a closed pipe does not fail the transform that prints.
+        throw new IOException(e);
       }
     }
 

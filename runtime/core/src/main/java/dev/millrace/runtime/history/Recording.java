@@ -98,12 +98,14 @@ final class Recording {
     }
   }
 
-  private synchronized void tick() {
+  private void tick() {
     try {
-      if (!finished
-          && (changed || logged || saved.plus(Liveness.HEARTBEAT).isBefore(Instant.now()))) {
-        saveLog();
-        save();
+      synchronized (this) {
+        if (!finished
+            && (changed || logged || saved.plus(Liveness.HEARTBEAT).isBefore(Instant.now()))) {
+          saveLog();
+          save();
+        }
       }
     } catch (IOException | RuntimeException e) {
       LoggerFactory.getLogger(Recording.class).warn("Cannot write the run's history", e);
