@@ -156,6 +156,7 @@ public final class Millrace implements AutoCloseable {
             options.engine(),
             settings.engine,
             settings.params,
+            settings.projectParams,
             settings.effectiveSources(),
             settings.standIns.keySet(),
             workspace.catalog,
@@ -250,7 +251,12 @@ public final class Millrace implements AutoCloseable {
     }
 
     public Builder param(String name, String value) {
-      return set(to -> to.params.put(name, value));
+      return set(to -> to.params.put(name, value)).set(to -> to.projectParams.remove(name));
+    }
+
+    /** As {@link #param}, for a value that may be meant for a pipeline that is not loaded. */
+    public Builder projectParam(String name, String value) {
+      return param(name, value).set(to -> to.projectParams.add(name));
     }
 
     /** The engine of transforms that are not pinned. */

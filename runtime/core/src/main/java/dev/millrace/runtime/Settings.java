@@ -9,9 +9,11 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -24,6 +26,7 @@ final class Settings {
   final Map<String, String> params = new LinkedHashMap<>();
   final Map<String, Map<String, String>> engineSettings = new HashMap<>();
   final Map<String, String> fileSystemSettings = new HashMap<>();
+  final Set<String> projectParams = new HashSet<>();
   final List<Object> resources = new ArrayList<>();
   final List<RunListener> listeners = new ArrayList<>();
   Path baseFolder = Path.of("").toAbsolutePath();

@@ -68,7 +68,7 @@ public record Configuration(
       builder.warehouse(warehouse);
     }
     sources.forEach(builder::source);
-    params.forEach(builder::param);
+    params.forEach(builder::projectParam);
     engines.forEach(
         (name, settings) ->
             settings.forEach((key, value) -> builder.engineSetting(name, key, value)));

@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 final class Parameters {
   private Parameters() {}
 
-  static void bind(PlanRequest request, List<Node> nodes, List<Problem> problems) {
+  static void bind(
+      PlanRequest request, List<Node> nodes, List<Problem> problems, List<Problem> warnings) {
     Set<String> declared = new TreeSet<>();
     for (Node node : nodes) {
       for (ParamSpec param : node.definition().params()) {
@@ -26,10 +27,15 @@ final class Parameters {
     }
     for (String name : new TreeSet<>(request.params().keySet())) {
       if (!declared.contains(name)) {
-        problems.add(
-            Problem.of(
-                "no transform takes the parameter '%s'%s. Correct or remove it."
-                    .formatted(name, Names.hint(name, declared))));
+        String hint = Names.hint(name, declared);
+        // A likely misspelling would leave a default in force, so it stops the run wherever it
+        // stands.
+        boolean mayBeForOthers = request.projectParams().contains(name) && hint.isEmpty();
+        (mayBeForOthers ? warnings : problems)
+            .add(
+                Problem.of(
+                    "no transform takes the parameter '%s'%s. Correct or remove it."
+                        .formatted(name, hint)));
       }
     }
   }

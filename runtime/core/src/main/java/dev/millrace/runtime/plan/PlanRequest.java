@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
  * @param pipeline the one pipeline to plan, or null for all
  * @param engine the engine given for this request, which pinned transforms must share
  * @param configuredEngine the project's engine, which only the unpinned take
+ * @param projectParams names among {@code params} that the project sets for all its pipelines, some
+ *     of which may not be in this request
  * @param standIns aliases among {@code sources} that were given for this request, and may stand in
  *     for a dataset whose producer is not selected
  */
@@ -29,6 +31,7 @@ public record PlanRequest(
     @Nullable String engine,
     @Nullable String configuredEngine,
     Map<String, String> params,
+    Set<String> projectParams,
     Map<String, SourceSpec> sources,
     Set<String> standIns,
     EngineCatalog engines,

@@ -30,8 +30,8 @@ public final class Planner {
     bindings.checkAvailable(steps);
     writers.checkAgainstStored(request, steps);
     new EngineChoice(request, problems).apply(ordered);
-    Parameters.bind(request, all, problems);
     List<Problem> warnings = new ArrayList<>();
+    Parameters.bind(request, all, problems, warnings);
     for (Node node : ordered) {
       if (node.included || request.covers(node.pipeline())) {
         WriteRules.check(node);

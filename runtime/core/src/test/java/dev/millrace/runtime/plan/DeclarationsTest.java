@@ -367,6 +367,19 @@ class DeclarationsTest extends Planning {
   }
 
   @Test
+  void aProjectsParameterMayBeForAPipelineThatIsNotLoadedUnlessItLooksMisspelt() {
+    assertStartWith(
+        texts(plan(project(Staging.class).inMemory().projectParam("region", "north")).warnings()),
+        "no transform takes the parameter 'region'.");
+    assertStartWith(
+        problems(project(Staging.class).inMemory().param("region", "north")),
+        "no transform takes the parameter 'region'.");
+    assertStartWith(
+        problems(project(Staging.class).inMemory().projectParam("lest", "1")),
+        "no transform takes the parameter 'lest' (closest: 'least').");
+  }
+
+  @Test
   void unknownMissingAndMalformedParametersAreProblems() {
     assertStartWith(
         problems(

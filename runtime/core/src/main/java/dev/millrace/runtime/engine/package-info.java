@@ -1,0 +1,2 @@
+/** Finds engines, and holds plans to what each declares. */
+package dev.millrace.runtime.engine;

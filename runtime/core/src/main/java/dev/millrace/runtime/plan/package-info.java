@@ -1,0 +1,2 @@
+/** Turns pipelines into a checked graph of steps, without opening an engine. */
+package dev.millrace.runtime.plan;
