@@ -19,8 +19,8 @@ import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FilesOnSparkTest extends FilesOnEngine {
-  FilesOnSparkTest() {
+class FilesOnSparkIT extends FilesOnEngine {
+  FilesOnSparkIT() {
     super("spark");
   }
 
