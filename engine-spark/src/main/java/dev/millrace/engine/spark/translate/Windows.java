@@ -50,7 +50,7 @@ final class Windows {
     this.window = window;
     this.input = input;
     List<Expression> keys = input.terms().translate(window.partitionBy());
-    // As a long, a key cannot overflow when a range frame's bound is added to it.
+    // In a wider type, a key cannot overflow when a range frame's bound is added to it.
     window
         .orderBy()
         .forEach(key -> keys.add(cast(input.terms().translate(key.term()), orderType(key))));
@@ -138,7 +138,18 @@ final class Windows {
             .anyMatch(
                 call ->
                     call instanceof WindowCall.Framed framed
-                        && framed.unit() == WindowCall.Unit.RANGE);
-    return measured && key.term().type().kind().isIntegral() ? Type.LONG : key.term().type();
+                        && framed.unit() == WindowCall.Unit.RANGE
+                        && (isOffset(framed.start()) || isOffset(framed.end())));
+    Type type = key.term().type();
+    if (!measured || !type.kind().isIntegral()) {
+      return type;
+    }
+    return type.equals(Type.LONG) ? Type.decimal(20, 0) : Type.LONG;
+  }
+
+  private static boolean isOffset(long bound) {
+    return bound != 0
+        && bound != WindowCall.Framed.UNBOUNDED_PRECEDING
+        && bound != WindowCall.Framed.UNBOUNDED_FOLLOWING;
   }
 }

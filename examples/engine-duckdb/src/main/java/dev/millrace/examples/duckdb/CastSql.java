@@ -18,7 +18,7 @@ final class CastSql {
   static boolean supports(Capabilities.Cast cast) {
     Kind from = cast.from();
     Kind to = cast.to();
-    return from == to
+    return (from == to && !from.isNested())
         || from == Kind.NULL
         || (isNumber(from) && isNumber(to))
         || (MOMENTS.contains(from) && MOMENTS.contains(to))

@@ -8,6 +8,7 @@ import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -15,8 +16,8 @@ import java.util.stream.Stream;
 
 /**
  * The SQL for each function that DuckDB can be made to compute exactly as Spark does, with {@code
- * {0}} and so on for its arguments. Regular expressions, date patterns, zones and transcendental
- * functions are left out, since DuckDB's differ.
+ * {0}} and so on for its arguments. Most uses of regular expressions, date patterns, zones and
+ * transcendental functions are left out, since DuckDB's differ.
  */
 final class FunctionSql {
   static final Map<ScalarFunction, Function<Term.Call, String>> RULES =
@@ -61,7 +62,7 @@ final class FunctionSql {
                 ? "octet_length({0})"
                 : "length({0})");
     RULES.put(CONCAT, call -> arguments(call, 0, " || "));
-    RULES.put(CONCAT_WS, call -> "concat_ws(" + arguments(call, 0, ", ") + ", NULL)");
+    RULES.put(CONCAT_WS, FunctionSql::joined);
     rule(UPPER, "java_upper({0})");
     rule(LOWER, "java_lower({0})");
     rule(REVERSE, "java_reverse({0})");
@@ -78,6 +79,9 @@ final class FunctionSql {
     rule(LPAD, pad("lpad"));
     rule(RPAD, pad("rpad"));
     rule(LIKE, "{0} LIKE {1} ESCAPE '\\'");
+    rule(
+        SPLIT,
+        "list_transform(string_split(java_split({0}, {1}), ','), lambda h: row(true, decode(unhex(h))))");
     rule(MD5, "md5({0})");
     rule(SHA1, "sha1({0})");
     rule(HEX, "hex({0})");
@@ -98,6 +102,9 @@ final class FunctionSql {
     rule(TIMESTAMP_ADD, "{0} + {1}");
     rule(UNIX_MICROS, "{0}");
     rule(TIMESTAMP_MICROS, "{0}");
+
+    RULES.put(ARRAY, FunctionSql::array);
+    rule(SIZE, "len({0})");
   }
 
   private FunctionSql() {}
@@ -111,6 +118,24 @@ final class FunctionSql {
     return Fallibility.canFail(call.arguments().get(1))
         ? "CASE WHEN " + decided + " THEN {0} ELSE " + both + " END"
         : both;
+  }
+
+  private static String joined(Term.Call call) {
+    StringJoiner sql = new StringJoiner(", ", "concat_ws({0}, NULL, ", ")").setEmptyValue("''");
+    for (int i = 1; i < call.arguments().size(); i++) {
+      boolean isArray = call.arguments().get(i).type() instanceof Type.ArrayOf;
+      sql.add(
+          isArray
+              ? "list_aggr(list_transform({" + i + "}, lambda e: e.v), 'string_agg', {0})"
+              : "{" + i + "}");
+    }
+    return sql.toString();
+  }
+
+  private static String array(Term.Call call) {
+    return IntStream.range(0, call.arguments().size())
+        .mapToObj(i -> "row({" + i + "} IS NOT NULL, {" + i + "})")
+        .collect(Collectors.joining(", ", "[", "]"));
   }
 
   private static String branches(Term.Call call) {

@@ -1,12 +1,17 @@
 package dev.millrace.examples.duckdb;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.Locale;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
@@ -20,6 +25,7 @@ final class JavaFunctions {
     define(database, "java_upper", texts -> texts[0].toUpperCase(Locale.ROOT));
     define(database, "java_lower", texts -> texts[0].toLowerCase(Locale.ROOT));
     define(database, "java_reverse", texts -> new StringBuilder(texts[0]).reverse().toString());
+    define(database, "java_split", texts -> split(texts[0], texts[1]));
     define(database, "java_digits", texts -> Double.valueOf(texts[0]).toString());
     define(
         database,
@@ -29,6 +35,17 @@ final class JavaFunctions {
         database,
         "java_arithmetic",
         texts -> round(compute(texts), texts[3], RoundingMode.HALF_UP));
+  }
+
+  /** The parts in hexadecimal, so that a comma can separate them. */
+  private static String split(String text, String regex) {
+    Stream<String> parts =
+        regex.isEmpty()
+            ? text.codePoints().mapToObj(Character::toString)
+            : Stream.of(text.split(regex, -1));
+    return parts
+        .map(part -> HexFormat.of().formatHex(part.getBytes(UTF_8)))
+        .collect(Collectors.joining(","));
   }
 
   private static String round(BigDecimal value, String scale, RoundingMode mode) {

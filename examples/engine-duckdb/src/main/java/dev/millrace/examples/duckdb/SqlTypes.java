@@ -9,10 +9,16 @@ import dev.millrace.api.batch.VectorBuilder;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import java.math.BigDecimal;
+import java.sql.Array;
+import java.sql.Blob;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Struct;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,12 +28,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How values are held in DuckDB. Dates are day numbers and timestamps are microseconds, as in a
- * {@link Vector}, so that no zone or calendar of the driver touches them.
+ * {@link Vector}, so that no zone or calendar of the driver touches them. An array's elements each
+ * carry a flag, which makes DuckDB sort null ones first, as Spark does.
  */
 final class SqlTypes {
   static final Set<Type.Kind> KINDS =
       Stream.of(Type.Kind.values())
-          .filter(kind -> !kind.isNested())
+          .filter(kind -> kind != Type.Kind.STRUCT && kind != Type.Kind.MAP)
           .collect(Collectors.toUnmodifiableSet());
 
   private static final int BATCH_ROWS = 4096;
@@ -44,7 +51,8 @@ final class SqlTypes {
       case FLOAT, DOUBLE, DECIMAL -> type.toString();
       case STRING -> "VARCHAR";
       case BINARY -> "BLOB";
-      case ARRAY, STRUCT, MAP -> throw new IllegalArgumentException("Not declared: " + type);
+      case ARRAY -> "STRUCT(present BOOLEAN, v " + name(((Type.ArrayOf) type).element()) + ")[]";
+      case STRUCT, MAP -> throw new IllegalArgumentException("Not declared: " + type);
     };
   }
 
@@ -67,8 +75,25 @@ final class SqlTypes {
       case DOUBLE -> appender.append((Double) column.get(row));
       case DECIMAL -> appender.append((BigDecimal) column.get(row));
       case STRING -> appender.append((String) column.get(row));
+      case ARRAY -> appender.append((List<?>) stored(column.get(row)));
       default -> appender.append((byte[]) column.get(row));
     }
+  }
+
+  /** A Java value in the form that DuckDB holds. */
+  static @Nullable Object stored(@Nullable Object value) {
+    if (value instanceof LocalDate date) {
+      return Math.toIntExact(date.toEpochDay());
+    } else if (value instanceof Instant instant) {
+      return Micros.of(instant);
+    } else if (value instanceof LocalDateTime time) {
+      return Micros.of(time);
+    } else if (value instanceof List<?> elements) {
+      return elements.stream()
+          .map(element -> Arrays.asList(element != null, stored(element)))
+          .toList();
+    }
+    return value;
   }
 
   static List<Batch> read(ResultSet rows, Schema schema) throws SQLException {
@@ -81,7 +106,7 @@ final class SqlTypes {
               .toList();
       for (count = 0; count < BATCH_ROWS && rows.next(); count++) {
         for (int i = 0; i < columns.size(); i++) {
-          columns.get(i).add(value(rows, i + 1, schema.type(i)));
+          columns.get(i).add(value(rows.getObject(i + 1), schema.type(i)));
         }
       }
       batches.add(new Batch(count, columns.stream().map(VectorBuilder::build).toList()));
@@ -89,15 +114,24 @@ final class SqlTypes {
     return batches;
   }
 
-  private static @Nullable Object value(ResultSet rows, int column, Type type) throws SQLException {
-    Object value =
-        switch (type.kind()) {
-          case DATE -> LocalDate.ofEpochDay(rows.getInt(column));
-          case TIMESTAMP -> Micros.toInstant(rows.getLong(column));
-          case TIMESTAMP_NTZ -> Micros.toDateTime(rows.getLong(column));
-          case BINARY -> rows.getBytes(column);
-          default -> rows.getObject(column);
-        };
-    return rows.wasNull() ? null : value;
+  private static @Nullable Object value(@Nullable Object stored, Type type) throws SQLException {
+    if (stored == null) {
+      return null;
+    }
+    return switch (type.kind()) {
+      case DATE -> LocalDate.ofEpochDay((Integer) stored);
+      case TIMESTAMP -> Micros.toInstant((Long) stored);
+      case TIMESTAMP_NTZ -> Micros.toDateTime((Long) stored);
+      case BINARY -> stored instanceof Blob blob ? blob.getBytes(1, (int) blob.length()) : stored;
+      case ARRAY -> {
+        List<@Nullable Object> elements = new ArrayList<>();
+        for (Object element : (Object[]) ((Array) stored).getArray()) {
+          elements.add(
+              value(((Struct) element).getAttributes()[1], ((Type.ArrayOf) type).element()));
+        }
+        yield elements;
+      }
+      default -> stored;
+    };
   }
 }

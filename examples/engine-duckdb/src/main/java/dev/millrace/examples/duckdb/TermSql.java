@@ -2,14 +2,10 @@ package dev.millrace.examples.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.batch.Micros;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.SortKey;
 import dev.millrace.api.plan.Term;
 import java.math.BigDecimal;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -77,13 +73,7 @@ record TermSql(List<Object> parameters, Set<String> risks, IntFunction<String> c
       return "$" + parameters.size();
     } else if (value instanceof BigDecimal decimal) {
       return "'" + decimal.toPlainString() + "'";
-    } else if (value instanceof LocalDate date) {
-      return constant(date.toEpochDay());
-    } else if (value instanceof Instant instant) {
-      return constant(Micros.of(instant));
-    } else if (value instanceof LocalDateTime time) {
-      return constant(Micros.of(time));
     }
-    return value == null ? "NULL" : "'" + value + "'";
+    return value == null ? "NULL" : "'" + SqlTypes.stored(value) + "'";
   }
 }

@@ -3,6 +3,7 @@ package dev.millrace.testkit.conformance;
 import static dev.millrace.api.frame.DataException.Kind.OVERFLOW;
 import static dev.millrace.api.frame.Functions.abs;
 import static dev.millrace.api.frame.Functions.col;
+import static dev.millrace.api.frame.Functions.count;
 import static dev.millrace.api.frame.Functions.dateAdd;
 import static dev.millrace.api.frame.Functions.elementAt;
 import static dev.millrace.api.frame.Functions.hex;
@@ -12,6 +13,7 @@ import static dev.millrace.api.frame.Functions.toUtcTimestamp;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.frame.Window;
 
 /** Corners in which random plans have shown engines to differ. */
 final class EdgeCases extends Topic {
@@ -46,6 +48,13 @@ final class EdgeCases extends Topic {
             .select(X.multiply(X).as("square")),
         "square: long",
         of(25));
+    gives(
+        "a range reaches past the greatest long",
+        table("x: long", of(Long.MAX_VALUE), of(Long.MAX_VALUE - 1))
+            .select(X, count().over(Window.orderBy(X).rangeBetween(0, 3)).as("n")),
+        "x: long, n: long",
+        of(Long.MAX_VALUE, 1),
+        of(Long.MAX_VALUE - 1, 2));
     fails(table("x: date", of("1900-01-01")), dateAdd(X, -Integer.MAX_VALUE), OVERFLOW, "date_add");
     fails(
         table("x: long", of(Long.MAX_VALUE)),
