@@ -110,11 +110,8 @@ record StoredDatasets(Workspace workspace) implements Datasets {
                     + dataset
                     + "': its files have been vacuumed.");
           }
-          return workspace
-              .warehouse
-              .store()
-              .writer(dataset, workspace::materializingEngine)
-              .restore(table.version(), version);
+          return workspace.warehouse.restore(
+              dataset, table, earlier, workspace::materializingEngine);
         });
   }
 

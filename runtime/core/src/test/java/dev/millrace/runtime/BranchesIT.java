@@ -138,6 +138,18 @@ class BranchesIT {
   }
 
   @Test
+  void restoredVersionThatHadBeenCompactedIsStillItsTransformsOwn() {
+    RunOptions first = RunOptions.ALL.selecting("first");
+    main.write("raw/2.csv", "id", "2").run(first);
+    long compacted = main.millrace.datasets().optimize(new DatasetName("first"));
+    main.write("raw/3.csv", "id", "3").run(first);
+    main.millrace.datasets().restore(new DatasetName("first"), compacted);
+
+    assertThat(main.run(first).transform("first").reason()).isEqualTo("raw gained 1 file");
+    assertThat(main.rows("first")).containsExactly("1", "2", "3");
+  }
+
+  @Test
   void runAfterARestoreAddsTheLaterRowsOnceAndReadersRebuild() {
     main.write("raw/2.csv", "id", "2").run();
     main.millrace.datasets().restore(new DatasetName("first"), 0);

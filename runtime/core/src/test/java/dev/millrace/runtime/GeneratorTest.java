@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.IncrementalSpec;
+import dev.millrace.api.InputSpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformBuilder;
@@ -126,6 +127,32 @@ class GeneratorTest {
         .asString()
         .contains("not tried again");
     rig.run();
+    assertThat(rig.rows("out")).containsExactly("1", "2");
+  }
+
+  @Test
+  void batchesThatStayedSurviveASecondFailure() {
+    InputSpec snapshot =
+        new InputSpec("in", new InputSpec.ByAlias("in"), InputSpec.Delivery.FRAME, true);
+    AtomicInteger runs = new AtomicInteger();
+    rig.with(
+        emitting()
+            .input(snapshot)
+            .incremental()
+            .compute(
+                args -> {
+                  args.<Frame>emitter("out").emit(args.frame("in"));
+                  if (runs.incrementAndGet() < 3) {
+                    fail();
+                  }
+                  return null;
+                }));
+    rig.storeIds("in", WriteMode.OVERWRITE, 1);
+    rig.attempt();
+    rig.storeIds("in", WriteMode.OVERWRITE, 2);
+    rig.attempt();
+    rig.run();
+
     assertThat(rig.rows("out")).containsExactly("1", "2");
   }
 

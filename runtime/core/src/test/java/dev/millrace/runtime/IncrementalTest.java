@@ -122,6 +122,17 @@ class IncrementalTest {
   }
 
   @Test
+  void retentionNeverRebuildsFromAnInputThatWasReplacedOrRenamed() {
+    IncrementalSpec retention = new IncrementalSpec(1, false, true);
+    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    rig.with(copy("in", retention)).run();
+    rig.storeIds("in", WriteMode.OVERWRITE, 2);
+
+    assertThat(rig.failure("copy")).contains("expired from in");
+    assertThat(rig.with(copy("raw", retention)).failure("copy")).contains("expired from in");
+  }
+
+  @Test
   void laterFileCannotRetypeAColumn() {
     rig.with(copy("raw")).run();
 

@@ -5,10 +5,14 @@ import static dev.millrace.runtime.Rig.copying;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.Check;
+import dev.millrace.api.Compute;
+import dev.millrace.api.DatasetName;
 import dev.millrace.api.Hook;
+import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.TransformContext;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
@@ -233,6 +237,41 @@ class RunningTest {
 
     rig.run();
     assertThat(rig.rows("out")).containsExactly("2");
+  }
+
+  @Test
+  void cursorWaitsForEveryReaderAndMakesAppendsRun() {
+    TransformBuilder fetch =
+        copying("fetch", "raw")
+            .takesContext()
+            .compute(
+                args ->
+                    args.context()
+                        .frameOf(
+                            GeneratorTest.Id.class,
+                            List.of(new GeneratorTest.Id(count(args.context())))));
+    rig.with(
+            fetch,
+            reading("latest", "fetch").output("latest"),
+            reading("log", "fetch").output(StoreSpec.of(new DatasetName("log"), WriteMode.APPEND)))
+        .run();
+    rig.run(RunOptions.ALL.selecting("latest"));
+    rig.run();
+
+    assertThat(rig.rows("log")).containsExactly("1", "2");
+  }
+
+  @Test
+  void stateFollowsItsDatasetThroughARenameAndEndsWithARebuild() {
+    Compute counting =
+        args -> args.frame("raw").limit(1).select(lit(count(args.context())).as("runs"));
+    rig.with(copying("old", "raw").output("out").takesContext().compute(counting)).run();
+    rig.with(copying("new", "raw").output("out").takesContext().compute(counting)).run();
+    assertThat(rig.rows("out")).containsExactly("2");
+
+    rig.with(copying("new", "raw").output("out").incremental().takesContext().compute(counting))
+        .run();
+    assertThat(rig.rows("out")).containsExactly("1");
   }
 
   @Test

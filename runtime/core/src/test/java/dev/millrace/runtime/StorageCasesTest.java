@@ -146,6 +146,19 @@ class StorageCasesTest {
   }
 
   @Test
+  void readerOfATableThatSeldomGainsRowsOutlivesItsLog() throws IOException {
+    rig.storeIds("in", WriteMode.OVERWRITE, 1);
+    rig.with(incremental("in")).run();
+    rig.storeIds("in", WriteMode.APPEND);
+    rig.storeIds("in", WriteMode.APPEND);
+    outsider.cleanLog("in");
+    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    rig.storeIds("in", WriteMode.APPEND, 2);
+
+    assertThat(rig.run().transform("copy").reason()).isEqualTo("in gained 1 row");
+  }
+
+  @Test
   void keyedModesMatchNullsAndKeepToTheirOwnTables() {
     rig.with(
         WriteModesTest.keyed("raw", "merged", WriteMode.MERGE, KeySpec.of("a", "b")),

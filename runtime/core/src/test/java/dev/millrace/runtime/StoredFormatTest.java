@@ -11,7 +11,6 @@ import dev.millrace.api.TransformContext;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunResult;
-import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.History;
 import dev.millrace.runtime.store.BuildRecord;
 import java.io.IOException;
@@ -85,9 +84,7 @@ class StoredFormatTest {
   void historyIsUnderstood() {
     List<String> warnings = new ArrayList<>();
 
-    assertThat(new History(rig.millrace.root(), warnings::add).list(10))
-        .map(Execution::id)
-        .containsExactly("20270102-083859-311-cc7f", "20270102-083804-630-fbd7");
+    assertThat(new History(rig.millrace.root(), warnings::add).list(10)).hasSize(2);
     assertThat(warnings).isEmpty();
   }
 

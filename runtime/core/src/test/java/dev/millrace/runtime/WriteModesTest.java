@@ -10,6 +10,7 @@ import dev.millrace.api.KeySpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.WriteMode;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -93,6 +94,44 @@ class WriteModesTest {
     rig.write("raw/2.csv", "id,name,gone", "1,,true").run();
 
     assertThat(rig.rows("out")).containsExactly("2|b");
+  }
+
+  @Test
+  void keysThatQuarantineNeverLetARepeatIntoAMerge() {
+    rig.with(
+        keyed("raw", "out", WriteMode.MERGE, KeySpec.of("id"))
+            .checks(
+                List.of(
+                    Check.primaryKey("id").orQuarantine("rejects"),
+                    Check.unique("mail").orQuarantine("rejects"))));
+    rig.write("raw/1.csv", "id,mail", "1,x", "3,y", "4,a", "4,b").run();
+    rig.write("raw/1.csv", "id,mail", "1,y", "2,x").run();
+
+    assertThat(rig.rows("out")).containsExactly("1|x", "3|y");
+    assertThat(rig.rows("rejects"))
+        .containsExactly(
+            "1|y|[unique(mail)]",
+            "2|x|[unique(mail)]",
+            "4|a|[primary_key(id)]",
+            "4|b|[primary_key(id)]");
+  }
+
+  @Test
+  void restoreTakesTheChangeLogAndTheQuarantineAlong() throws IOException {
+    rig.with(
+        keyed("raw", "out", WriteMode.MERGE, KeySpec.of("id").orderedBy("at").deletingWhen("gone"))
+            .incremental()
+            .checks(List.of(Check.notNull("id").orQuarantine("rejects"))));
+    rig.write("raw/1.csv", "id,at,gone", "1,1,false").run();
+    rig.write("raw/bad.csv", "id,at,gone", "1,2099,true")
+        .write("raw/2.csv", "id,at,gone", ",2,false")
+        .run();
+    rig.millrace.datasets().restore(new DatasetName("out"), 0);
+    rig.write("raw/3.csv", "id,at,gone", "1,3,false").delete("raw/bad.csv");
+    rig.run();
+
+    assertThat(rig.rows("out")).containsExactly("1|3");
+    assertThat(rig.rows("rejects")).hasSize(1);
   }
 
   @Test

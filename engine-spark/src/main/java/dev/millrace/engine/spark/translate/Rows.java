@@ -54,7 +54,12 @@ record Rows(LogicalPlan plan, List<Attribute> columns) {
    */
   Rows withKeys(List<Expression> keys) {
     List<NamedExpression> named = new ArrayList<>(columns);
-    keys.forEach(key -> named.add(Catalyst.alias(key, "key")));
+    // Spark drops an alias that repeats its column's name, and a union then has the column twice.
+    keys.forEach(
+        key ->
+            named.add(
+                Catalyst.alias(
+                    key, key instanceof Attribute column ? "key of " + column.name() : "key")));
     return keys.isEmpty() ? this : of(new Project(Catalyst.seq(named), plan));
   }
 

@@ -184,7 +184,12 @@ public final class Decider {
     boolean addsRows =
         situation.mode(dataset).isPresent()
             ? appends(dataset)
-            : incremental || situation.outputs().stream().anyMatch(this::appends);
+            : incremental
+                || situation.outputs().stream()
+                    .anyMatch(
+                        output ->
+                            appends(output)
+                                || situation.mode(output).filter(WriteMode::isKeyed).isPresent());
     return build != null && addsRows && situation.newsSince(build).isEmpty();
   }
 

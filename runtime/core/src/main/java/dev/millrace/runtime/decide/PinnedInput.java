@@ -1,8 +1,10 @@
 package dev.millrace.runtime.decide;
 
-import dev.millrace.api.DatasetName;
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.source.OpenSource;
+import dev.millrace.runtime.store.DatasetState;
+import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.Fork;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.table.TableVersion;
@@ -14,7 +16,11 @@ import org.jspecify.annotations.Nullable;
 public interface PinnedInput {
   static PinnedInput of(String alias, OpenSource source) {
     if (source instanceof OpenSource.Table table) {
-      return new TableInput(alias, table.version(), Optional::empty);
+      return new TableInput(
+          alias,
+          table.version(),
+          Once.of(() -> FileDigest.of(table.version().files())),
+          Optional::empty);
     }
     return source instanceof OpenSource.FileSet files
         ? new FileInput(alias, files)
@@ -22,13 +28,13 @@ public interface PinnedInput {
   }
 
   /** A dataset, which on a branch may go on from one of the main warehouse. */
-  static PinnedInput of(DatasetName dataset, TableVersion version, Supplier<Optional<Fork>> fork) {
-    return new TableInput(dataset.alias(), version, fork);
+  static PinnedInput of(DatasetState dataset, TableVersion version, Supplier<Optional<Fork>> fork) {
+    return new TableInput(dataset.name().alias(), version, () -> dataset.digest(version), fork);
   }
 
   /**
-   * Stands for a transform whose result may differ each time, as it has no input or is marked
-   * always.
+   * Stands for a transform whose result may differ each time, as it has no input, keeps state or is
+   * marked always.
    */
   static PinnedInput madeAfresh(String transform) {
     return new UnversionedInput(

@@ -24,7 +24,7 @@ record Rebuilds(Situation situation, IncrementalSpec spec, boolean keepsBatches)
     if (last == null) {
       return Optional.of(
           new Decision.Run(
-              keepsBatches ? Scope.SNAPSHOT : Scope.REBUILD,
+              holdsBatches() ? Scope.SNAPSHOT : Scope.REBUILD,
               "first build",
               Set.of(),
               keepsBatches,
@@ -116,8 +116,17 @@ record Rebuilds(Situation situation, IncrementalSpec spec, boolean keepsBatches)
     if (situation.drivingInputs().isEmpty()) {
       return Optional.of("drop a history that its inputs no longer hold");
     }
-    if (keepsBatches) {
+    if (holdsBatches()) {
       return Optional.of("drop batches whose input is gone");
+    }
+    if (spec.allowRetention()) {
+      Optional<String> expired =
+          last.inputs().keySet().stream()
+              .filter(alias -> mayHaveExpiredRows(last, alias))
+              .findFirst();
+      if (expired.isPresent()) {
+        return Optional.of("drop any rows that have expired from " + expired.get());
+      }
     }
     for (Situation.Input input : situation.drivingInputs()) {
       List<String> gone = situation.since(last, input).change().gone();
@@ -136,6 +145,28 @@ record Rebuilds(Situation situation, IncrementalSpec spec, boolean keepsBatches)
                 output.exists() && situation.mode(output).filter(WriteMode::isKeyed).isPresent())
         .findFirst()
         .map(output -> "replay old changes into '" + output.name() + "'");
+  }
+
+  /**
+   * Under retention, an input that was replaced or is no longer read may have lost rows that only
+   * the outputs still hold.
+   */
+  private boolean mayHaveExpiredRows(Build last, String alias) {
+    return situation.inputs().stream()
+        .filter(input -> input.alias().equals(alias))
+        .findFirst()
+        .map(
+            input ->
+                input.drives()
+                    && situation.since(last, input).change().kind() == Change.Kind.REPLACED)
+        .orElse(true);
+  }
+
+  private boolean holdsBatches() {
+    return keepsBatches
+        || situation.datasets().stream()
+            .map(DatasetState::attempt)
+            .anyMatch(attempt -> attempt != null && attempt.baseHasBatches());
   }
 
   private static Optional<Decision> stop(String cause, String otherWaysOut) {

@@ -119,7 +119,10 @@ public final class Situation {
   /** Whether the input has something for this transform that {@code build} did not see. */
   public boolean hasNews(Build build, Input input) {
     boolean incremental = transform().incremental().isPresent();
-    if (incremental && !input.drives() && !build.inputs().containsKey(input.alias())) {
+    if (incremental
+        && !input.drives()
+        && input.pinned().hasVersions()
+        && !build.inputs().containsKey(input.alias())) {
       // A look-up that was added to the code is a change of code, unless it is all there is.
       return inputs.stream().noneMatch(other -> build.inputs().containsKey(other.alias()));
     }

@@ -3,6 +3,7 @@ package dev.millrace.runtime.decide;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.store.BuildRecord;
+import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.Fork;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.table.TableCommit;
@@ -17,7 +18,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A table at one version. What it gained is read from its log. */
-record TableInput(String alias, TableVersion table, Supplier<Optional<Fork>> fork)
+record TableInput(
+    String alias, TableVersion table, Supplier<FileDigest> digest, Supplier<Optional<Fork>> fork)
     implements PinnedInput {
   @Override
   public Source all() {
@@ -27,7 +29,7 @@ record TableInput(String alias, TableVersion table, Supplier<Optional<Fork>> for
   @Override
   public InputPosition position(@Nullable InputPosition known) {
     return new InputPosition.Table(
-        table.id(), table.version(), table.schema(), BuildRecord.nameIn(table));
+        table.id(), table.version(), digest.get(), table.schema(), BuildRecord.nameIn(table));
   }
 
   @Override
@@ -56,12 +58,37 @@ record TableInput(String alias, TableVersion table, Supplier<Optional<Fork>> for
   }
 
   private Optional<String> follow(InputPosition.Table seen, NetChange net) {
-    if (table.version() < seen.version()
-        || (table.version() == seen.version()
-            && !Objects.equals(seen.build(), BuildRecord.nameIn(table)))) {
+    if (table.version() < seen.version() || hasDiverged(seen)) {
       return Optional.of("is another copy of the table that was read at version " + seen.version());
     }
-    return replay(table, seen.version(), table.version(), UnaryOperator.identity(), net);
+    return replay(table, seen.version(), table.version(), UnaryOperator.identity(), net)
+        .filter(gap -> !bridge(seen, net));
+  }
+
+  private boolean hasDiverged(InputPosition.Table seen) {
+    Optional<TableVersion> then =
+        table.version() == seen.version()
+            ? Optional.of(table)
+            : seen.build() == null ? Optional.empty() : table.at(seen.version());
+    return then.filter(version -> !Objects.equals(seen.build(), BuildRecord.nameIn(version)))
+        .isPresent();
+  }
+
+  /**
+   * Whether the commits that the log has lost changed no file, as in a table that seldom gains
+   * rows. If so, those that it still has are all there is to know.
+   */
+  private boolean bridge(InputPosition.Table seen, NetChange net) {
+    if (digest.get().equals(seen.files())) {
+      return true;
+    }
+    FileDigest before = digest.get();
+    for (TableCommit commit : table.history()) {
+      before = before.toggle(commit.added()).toggle(commit.removed());
+      commit.removed().forEach(net::remove);
+      commit.added().forEach(net::add);
+    }
+    return before.equals(seen.files());
   }
 
   /**

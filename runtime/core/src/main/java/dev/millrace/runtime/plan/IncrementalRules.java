@@ -42,7 +42,7 @@ final class IncrementalRules {
       }
     }
     for (OutputSpec output : transform.outputs()) {
-      if (output.store() != null && output.isReturned()) {
+      if (output.store() != null) {
         checkKeepsEarlierRows(node, output.store());
       }
     }
@@ -83,14 +83,14 @@ final class IncrementalRules {
     boolean readsBack =
         transform.outputs().stream()
             .anyMatch(output -> output.delivery() == OutputSpec.Delivery.HANDLE);
-    if (added.isEmpty() || readsBack) {
+    if (added.isEmpty()) {
       return;
     }
     long frames =
         transform.inputs().stream()
             .filter(input -> input.delivery() != InputSpec.Delivery.VALUE)
             .count();
-    if (store.mode() == WriteMode.OVERWRITE && added.size() == frames) {
+    if (store.mode() == WriteMode.OVERWRITE && added.size() == frames && !readsBack) {
       node.reject(
           "'%s' is overwritten from nothing but added rows, so it would keep only the last batch."
                   .formatted(store.dataset())

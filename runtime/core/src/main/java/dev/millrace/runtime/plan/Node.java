@@ -98,6 +98,18 @@ final class Node implements Step {
     return inRun(awaited);
   }
 
+  @Override
+  public boolean hasReadersLeftOut() {
+    return children.stream()
+        .anyMatch(
+            child ->
+                !child.included
+                    && child.bindings.values().stream()
+                        .anyMatch(
+                            binding ->
+                                binding instanceof Binding.FromResult from && from.step() == this));
+  }
+
   private static List<Step> inRun(Set<Node> nodes) {
     return nodes.stream().filter(node -> node.included).map(Step.class::cast).toList();
   }

@@ -34,6 +34,9 @@ public interface Step {
   /** Those of {@link #upstream} that {@code depends} names. */
   List<Step> depends();
 
+  /** Whether a transform that the selection left out reads its unstored results. */
+  boolean hasReadersLeftOut();
+
   /** Parameter values by name, of their declared types. */
   Map<String, Object> params();
 

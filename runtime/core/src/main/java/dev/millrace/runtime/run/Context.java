@@ -37,8 +37,7 @@ final class Context implements TransformContext {
             () ->
                 forgetsState
                     ? Map.of()
-                    : run.warehouse()
-                        .savedState(step.pipeline(), step.name(), step.definition().datasets()));
+                    : run.warehouse().savedState(step.pipeline(), step.definition()));
   }
 
   @Override

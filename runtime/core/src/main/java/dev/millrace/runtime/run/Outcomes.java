@@ -17,6 +17,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * How each step of a run ended. A step whose plan is only evaluated by its reader is not told as
@@ -124,7 +125,8 @@ final class Outcomes {
   private void saveStates() {
     for (Step step : List.copyOf(unsavedStates.keySet())) {
       if (!run.preview()
-          && topology.reach(step, topology::readers).stream().allMatch(this::hasKeptItsRows)) {
+          && Stream.concat(Stream.of(step), topology.reach(step, topology::readers).stream())
+              .allMatch(this::hasPassedOnItsRows)) {
         try {
           run.checkLock().run();
           run.warehouse()
@@ -140,10 +142,9 @@ final class Outcomes {
     }
   }
 
-  private boolean hasKeptItsRows(Step step) {
+  private boolean hasPassedOnItsRows(Step step) {
     TransformResult result = finished.get(step);
-    return result != null
-        && (result.status() == Status.SUCCEEDED || result.status() == Status.CURRENT);
+    return result != null && result.status() == Status.SUCCEEDED && !step.hasReadersLeftOut();
   }
 
   /**
@@ -155,6 +156,16 @@ final class Outcomes {
         finish(step, provisional.containsKey(step) ? provisional.get(step) : unasked.apply(step));
       }
     }
+    unsavedStates.keySet().stream()
+        .filter(step -> !run.preview())
+        .forEach(
+            step ->
+                run.events()
+                    .emit(
+                        new RunEvent.Notice(
+                            "The state of "
+                                + step.name()
+                                + " was not kept, because not every transform that reads its result has run and succeeded.")));
     return topology.steps().stream().map(step -> requireNonNull(finished.get(step))).toList();
   }
 }

@@ -93,9 +93,10 @@ public final class Pins {
 
   /** A dataset at its last finished build. */
   public Optional<PinnedInput> dataset(DatasetName dataset) {
-    return state(dataset)
+    DatasetState state = state(dataset);
+    return state
         .readable()
-        .map(version -> PinnedInput.of(dataset, version, () -> warehouse.forkOf(dataset, version)));
+        .map(version -> PinnedInput.of(state, version, () -> warehouse.forkOf(dataset, version)));
   }
 
   /**

@@ -115,7 +115,10 @@ final class Situations {
   }
 
   private void addInputsOf(Step maker, boolean drives, Map<String, Situation.Input> inputs) {
-    if (maker.inputs().isEmpty() || maker.definition().always()) {
+    boolean keepsState =
+        maker.alwaysRuns().isPresent()
+            && !pins.warehouse().savedState(maker.pipeline(), maker.definition()).isEmpty();
+    if (maker.inputs().isEmpty() || maker.definition().always() || keepsState) {
       add(
           inputs,
           new Situation.Input(

@@ -77,10 +77,7 @@ final class Try implements BuildWriter.Gate {
     Decision.Run decision = order.decision();
     this.context =
         new Context(
-            step,
-            run,
-            decision.isIncremental(),
-            run.options().fullRefresh() && decision.scope() == Decision.Scope.REBUILD);
+            step, run, decision.isIncremental(), decision.scope() == Decision.Scope.REBUILD);
   }
 
   Fence fence() {
@@ -164,10 +161,10 @@ final class Try implements BuildWriter.Gate {
     transform.outputs().stream()
         .filter(output -> output.store() != null)
         .forEach(output -> modes.put(output.name(), BuildWriter.modeOf(transform, output)));
-    if (!appendsRejects()) {
-      quarantines().forEach(stored::clear);
-    }
     stored.takeBack();
+    Optional.ofNullable(order.situation())
+        .flatMap(Situation::lastBuild)
+        .ifPresent(stored::rewindTo);
     Map<String, TableVersion> found = new HashMap<>();
     if (order.decision().isIncremental()) {
       modes
@@ -191,7 +188,19 @@ final class Try implements BuildWriter.Gate {
     }
     requireWritten(call);
     call.stored().forEach((output, rows) -> modes.put(output, rows.mode()));
-    Optional<Map<String, String>> changed = context.changedState();
+    // A quarantine grows when the outputs do, and otherwise holds the rejects of the latest run.
+    if (!order.decision().isIncremental()
+        && modes.values().stream().allMatch(WriteMode.OVERWRITE::equals)) {
+      quarantines().forEach(stored::clear);
+    }
+    // State must not move past rows that are thrown away.
+    boolean dropsRows =
+        transform.outputs().stream()
+            .anyMatch(
+                output ->
+                    output.store() != null
+                        && order.decision().satisfied().contains(output.store().dataset()));
+    Optional<Map<String, String>> changed = context.changedState().filter(state -> !dropsRows);
     run.events()
         .emit(
             new RunEvent.Progress(
@@ -283,16 +292,6 @@ final class Try implements BuildWriter.Gate {
                 + "' was not written, and this run replaces it. Call write, or context.abort() to keep it as it is.");
       }
     }
-  }
-
-  /** A quarantine grows when the outputs do, and otherwise holds the rejects of the latest run. */
-  private boolean appendsRejects() {
-    return order.decision().isIncremental()
-        || transform.outputs().stream()
-            .anyMatch(
-                output ->
-                    output.store() != null
-                        && BuildWriter.modeOf(transform, output) == WriteMode.APPEND);
   }
 
   private Stream<DatasetName> quarantines() {

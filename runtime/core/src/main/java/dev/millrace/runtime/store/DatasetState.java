@@ -5,6 +5,7 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,18 @@ public record DatasetState(
         && latest != null
         && (attempt == null || attempt.baseIntact())
         && latest.describes(table);
+  }
+
+  /** The digest of a version's files, from its record where that spares reading the log. */
+  public FileDigest digest(TableVersion version) {
+    // A branch's version 0 has main's record, whose digest is of other paths.
+    return Stream.of(unfinished, finished)
+        .filter(
+            record ->
+                record != null && record.version() == version.version() && record.version() > 0)
+        .findFirst()
+        .map(BuildRecord::files)
+        .orElseGet(() -> FileDigest.of(version.files()));
   }
 
   /** Whether the table names a build record that cannot be read. */

@@ -12,7 +12,7 @@ public sealed interface InputPosition {
    * @param build the build that made the version, which tells apart two copies of one table that
    *     went different ways
    */
-  record Table(String id, long version, Schema schema, @Nullable String build)
+  record Table(String id, long version, FileDigest files, Schema schema, @Nullable String build)
       implements InputPosition {}
 
   /**

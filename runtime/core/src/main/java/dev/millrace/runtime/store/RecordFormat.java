@@ -70,6 +70,7 @@ final class RecordFormat {
     if (position instanceof InputPosition.Table table) {
       json.put("table", table.id());
       json.put("version", table.version());
+      json.put("digest", table.files().toString());
       json.put("schema", table.schema().toString());
       json.put("build", table.build());
     } else if (position instanceof InputPosition.Files read) {
@@ -98,6 +99,7 @@ final class RecordFormat {
       return new InputPosition.Table(
           json.text("table"),
           json.number("version"),
+          FileDigest.parse(json.text("digest")),
           Schema.parse(json.text("schema")),
           json.textOrNull("build"));
     }

@@ -3,6 +3,9 @@ package dev.millrace.runtime.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.Comparator;
@@ -11,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -112,18 +116,39 @@ public final class Warehouse {
   }
 
   /** What a transform's last success left in {@code context.state()}. */
-  public Map<String, String> savedState(
-      String pipeline, String transform, List<DatasetName> datasets) {
-    for (DatasetName dataset : datasets) {
+  public Map<String, String> savedState(String pipeline, TransformDefinition transform) {
+    List<DatasetName> outputs =
+        transform.outputs().stream()
+            .map(OutputSpec::store)
+            .filter(Objects::nonNull)
+            .map(StoreSpec::dataset)
+            .toList();
+    for (DatasetName dataset : outputs.isEmpty() ? transform.datasets() : outputs) {
       Build build = state(dataset).build();
-      if (build != null && build.transform().equals(transform)) {
+      if (build != null) {
         return build.state();
       }
     }
     return store
-        .looseState(pipeline, transform)
-        .orElseGet(
-            () -> under == null ? Map.of() : under.savedState(pipeline, transform, datasets));
+        .looseState(pipeline, transform.name())
+        .orElseGet(() -> under == null ? Map.of() : under.savedState(pipeline, transform));
+  }
+
+  /** Makes an earlier version the latest again, and returns the new version. */
+  public long restore(
+      DatasetName dataset, TableVersion latest, TableVersion earlier, Supplier<Engine<?>> engine) {
+    DatasetState then = stateOf(dataset, earlier);
+    BuildRecord record = then.unfinished() == null && then.isIntact() ? then.finished() : null;
+    TableWriter writer = store.writer(dataset, engine);
+    long restored = writer.restore(latest.version(), earlier.version());
+    FileDigest files = FileDigest.of(earlier.files());
+    if (record == null || record.files().equals(files)) {
+      return restored;
+    }
+    // That version was compacted after its build, so its record would not recognise it.
+    BuildRecord renewed = BuildRecord.create(record.build(), restored + 1, files, null);
+    store.keep(dataset, renewed);
+    return writer.amend(restored, List.of(), renewed.properties());
   }
 
   /** The table that a branch's table was forked from, and the version at which it was. */

@@ -27,8 +27,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 
 /**
  * Writes all datasets of one try of one transform: stages and checks everything, and only then
@@ -138,6 +140,28 @@ public final class BuildWriter implements AutoCloseable {
             });
       }
     }
+  }
+
+  /**
+   * Takes quarantines and change logs back to the outputs' last build, which is older than theirs
+   * after a restore.
+   */
+  public void rewindTo(Build last) {
+    Set<TableBuild> declared =
+        outputs.values().stream().map(OutputWriter::table).collect(Collectors.toSet());
+    tables.values().stream()
+        .filter(table -> !declared.contains(table))
+        .forEach(
+            table ->
+                table
+                    .versionBehind(last)
+                    .ifPresent(
+                        version ->
+                            gate.pass(
+                                () -> {
+                                  gate.checkLock();
+                                  table.restore(version);
+                                })));
   }
 
   /** An output as this run found it. */

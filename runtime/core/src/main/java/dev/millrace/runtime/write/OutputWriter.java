@@ -61,9 +61,7 @@ record OutputWriter(
         revise(screensFirst ? screen(bench.retain(given), mode, base) : given, mode, base);
     List<DataFile> touched = base == null ? List.of() : touchedFiles(revision, base);
     Frame rewritten =
-        base == null || touched.isEmpty()
-            ? revision.insert()
-            : revision.insert().union(revision.survivors(read(base, touched)));
+        revision.after(base == null || touched.isEmpty() ? null : read(base, touched));
     TableBuild.Write write = table.stage(rewritten, store.partitionBy(), touched);
     if (!checker.isEmpty()) {
       judge(write, base, !screensFirst, last);
@@ -116,15 +114,26 @@ record OutputWriter(
     Frame kept =
         checker.screen(deleteWhen == null ? rows : rows.filter(not(Changes.deletes(deleteWhen))));
     verdicts.throwIfFailed();
-    return withDeletions.apply(
-        checker.screenKeys(
-            kept,
-            () -> {
-              Revision tried = revise(withDeletions.apply(kept), mode, base);
-              return base == null
-                  ? tried.insert()
-                  : tried.insert().union(tried.survivors(read(base, base.files())));
-            }));
+    if (!store.keys().columns().isEmpty() && store.keys().orderBy() == null) {
+      // Rows that share a key would be an error in the trial below, before a check could take them
+      // out.
+      Frame batch = kept;
+      kept = checker.screenKeys(batch, () -> batch);
+    }
+    // A row that is left out leaves the one that it would have replaced, which may clash with
+    // another.
+    boolean settled = false;
+    while (!settled) {
+      Frame tried = kept;
+      kept =
+          checker.screenKeys(
+              tried,
+              () ->
+                  revise(withDeletions.apply(tried), mode, base)
+                      .after(base == null ? null : read(base, base.files())));
+      settled = kept == tried || !mode.isKeyed();
+    }
+    return withDeletions.apply(kept);
   }
 
   private Revision revise(Frame rows, WriteMode mode, @Nullable TableVersion base) {

@@ -23,10 +23,13 @@ record Revision(Frame insert, @Nullable Frame evict, @Nullable Frame remember) {
     return new Revision(rows, null, null);
   }
 
-  /** Those of the dataset's rows that stay. */
-  Frame survivors(Frame existing) {
+  /** The new rows, and those of {@code existing} that stay. */
+  Frame after(@Nullable Frame existing) {
+    if (existing == null) {
+      return insert;
+    }
     Frame conformed = Frames.conform(existing, insert.schema());
-    return evict == null ? conformed : matching(conformed, evict, JoinType.ANTI);
+    return insert.union(evict == null ? conformed : matching(conformed, evict, JoinType.ANTI));
   }
 
   /** A semi or anti join on all columns of {@code keys}. */

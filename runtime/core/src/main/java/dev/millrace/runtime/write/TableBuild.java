@@ -17,11 +17,13 @@ import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.TableWriter;
 import dev.millrace.runtime.store.Warehouse;
+import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -212,15 +214,7 @@ final class TableBuild {
   }
 
   private static FileDigest digest(DatasetState now) {
-    TableVersion table = now.table();
-    BuildRecord latest = now.unfinished() == null ? now.finished() : now.unfinished();
-    if (table == null) {
-      return FileDigest.EMPTY;
-    }
-    // A branch's version 0 has main's record, whose digest is of other paths.
-    return latest != null && latest.version() == table.version() && table.version() > 0
-        ? latest.files()
-        : FileDigest.of(table.files());
+    return now.table() == null ? FileDigest.EMPTY : now.digest(now.table());
   }
 
   /** Whether an earlier build left commits here that this one must undo first. */
@@ -257,8 +251,7 @@ final class TableBuild {
                 .at(open.baseVersion())
                 .filter(base -> !base.schema().equals(table.schema()))
                 .isPresent())) {
-      writer.restore(table.version(), open.baseVersion());
-      state = null;
+      restore(open.baseVersion());
       remove = List.of();
     }
     commit(
@@ -275,6 +268,31 @@ final class TableBuild {
             false,
             open.emitted(),
             null));
+  }
+
+  /** The version that {@code build} committed, if the table has gone on to other builds since. */
+  OptionalLong versionBehind(Build build) {
+    DatasetState now = own();
+    TableVersion table = now.table();
+    Build latest = now.build();
+    if (startsOver || table == null || latest == null || latest.id().equals(build.id())) {
+      return OptionalLong.empty();
+    }
+    return table.history().stream()
+        .filter(
+            commit ->
+                commit.properties() != null
+                    && warehouse
+                        .record(name, commit.properties().get(BuildRecord.PROPERTY))
+                        .filter(record -> record.build().id().equals(build.id()))
+                        .isPresent())
+        .mapToLong(TableCommit::version)
+        .max();
+  }
+
+  void restore(long version) {
+    writer.restore(own().version(), version);
+    state = null;
   }
 
   private Set<String> pathsOf(Attempt last) {
