@@ -38,6 +38,20 @@ public final class DiskFileSystem extends LocalFileSystem {
       super(file, append);
     }
 
+    /**
+     * Parquet leaves a file open after a failed write, and a full disk would not get its space
+     * back.
+     */
+    @Override
+    public void write(byte[] bytes, int offset, int length) throws IOException {
+      try {
+        super.write(bytes, offset, length);
+      } catch (IOException e) {
+        super.close();
+        throw e;
+      }
+    }
+
     @Override
     public void close() throws IOException {
       try {

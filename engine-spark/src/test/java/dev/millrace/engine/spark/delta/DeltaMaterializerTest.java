@@ -82,6 +82,12 @@ class DeltaMaterializerTest {
             });
     assertThat(table.parquetFiles()).as("one for each write with rows").hasSize(3);
     assertThat(table.logFile(4, "crc")).content().contains("allFiles", table.files.get(0).path());
+
+    assertThat(materializer.amend(table.uri(), 4, table.files, Map.of("build", "3"))).isEqualTo(5);
+    assertThat(table.actions(5, "remove"))
+        .singleElement()
+        .extracting(file -> file.get("path").asText())
+        .isEqualTo(table.files.get(0).path());
   }
 
   @Test
