@@ -9,7 +9,7 @@ public interface Kernel {
   /**
    * The term's value at each row.
    *
-   * @throws DataException if a row holds a value that the term cannot take
+   * @throws dev.millrace.api.frame.DataException if a row holds a value that the term cannot take
    */
   Vector evaluate(Batch batch);
 }

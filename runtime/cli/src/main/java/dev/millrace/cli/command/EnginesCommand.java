@@ -17,6 +17,8 @@ import picocli.CommandLine.Command;
     description = "List the engines, and say why any cannot be used.",
     footer = "  millrace engines --engine-path millrace-engine-duckdb.jar")
 final class EnginesCommand extends ProjectCommand {
+  private static final int MOST_NAMES = 5;
+
   @Override
   int execute(Millrace millrace) {
     Grid grid = new Grid("engine", "stores datasets", "own frame type", "lacks");
@@ -25,10 +27,7 @@ final class EnginesCommand extends ProjectCommand {
       boolean stores = engine.capabilities().has(Capabilities.Feature.MATERIALIZE);
       List<String> lacks = lacks(engine.capabilities());
       grid.add(
-          engine.name(),
-          stores ? "yes" : "no",
-          engine.frameType().orElse(""),
-          String.join(", ", lacks));
+          engine.name(), stores ? "yes" : "no", engine.frameType().orElse(""), shortened(lacks));
       engines.add(
           Json.object(
               "name",
@@ -43,6 +42,15 @@ final class EnginesCommand extends ProjectCommand {
     List<String> problems = millrace.engines().problems();
     problems.forEach(console()::warning);
     return show(Json.object("engines", engines, "problems", problems), grid);
+  }
+
+  private static String shortened(List<String> names) {
+    return names.size() <= MOST_NAMES
+        ? String.join(", ", names)
+        : String.join(", ", names.subList(0, MOST_NAMES))
+            + " and "
+            + (names.size() - MOST_NAMES)
+            + " more";
   }
 
   private static List<String> lacks(Capabilities has) {
