@@ -133,7 +133,7 @@ class ChecksTest {
         .run();
 
     assertThat(rig.rows("orders")).containsExactly("1|10|DE", "2|-5|FR");
-    assertThat(rig.rows("rejects")).containsExactly("2|null|fr|[not_null(amount), pattern(code)]");
+    assertThat(rig.rows("rejects")).containsExactly("2|null|fr|not_null(amount), pattern(code)");
     rig.run(RunOptions.ALL.forced());
     assertThat(rig.rows("rejects")).hasSize(1);
   }
@@ -152,7 +152,7 @@ class ChecksTest {
     rig.run();
 
     assertThat(rig.rows("ids")).containsExactly("1", "2", "3");
-    assertThat(rig.rows("repeats")).containsExactly("1|[primary_key(id)]", "2|[primary_key(id)]");
+    assertThat(rig.rows("repeats")).containsExactly("1|primary_key(id)", "2|primary_key(id)");
   }
 
   @Test
@@ -165,7 +165,7 @@ class ChecksTest {
     RunResult preview = rig.millrace.preview(RunOptions.ALL);
 
     assertThat(Rig.rows(preview.rows("total"))).containsExactly("17");
-    assertThat(Rig.rows(preview.rows("rejects"))).containsExactly("2|-5|FR|[range(amount)]");
+    assertThat(Rig.rows(preview.rows("rejects"))).containsExactly("2|-5|FR|range(amount)");
   }
 
   @Test
@@ -185,7 +185,7 @@ class ChecksTest {
                         Check.rowCount(2, 2))))
         .run();
     assertThat(rig.rows("out")).containsExactly("1", "2");
-    assertThat(rig.rows("rejects")).containsExactly("3|[small]");
+    assertThat(rig.rows("rejects")).containsExactly("3|small");
   }
 
   private static final AtomicInteger TICKS = new AtomicInteger();

@@ -26,7 +26,7 @@ public final class Checker {
   /** The column that a quarantine adds to each row. */
   public static final String FAILED_CHECKS = "failed_checks";
 
-  private static final String NAME_SEPARATOR = "\u001f";
+  private static final String NAME_SEPARATOR = ", ";
 
   private final CheckSpec spec;
   private final Function<String, Frame> inputs;
@@ -183,13 +183,11 @@ public final class Checker {
 
   private void quarantine(Flagged flagged, List<Check> checks, boolean anyRemoved) {
     Expr names =
-        split(
-            concatWs(
-                NAME_SEPARATOR,
-                checks.stream()
-                    .map(check -> when(flagged.anyOf(List.of(check)), check.name()))
-                    .toArray(Expr[]::new)),
-            NAME_SEPARATOR);
+        concatWs(
+            NAME_SEPARATOR,
+            checks.stream()
+                .map(check -> when(flagged.anyOf(List.of(check)), check.name()))
+                .toArray(Expr[]::new));
     checks.stream()
         .map(Check::quarantine)
         .filter(Objects::nonNull)

@@ -37,6 +37,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Runs a pipeline in memory, and tells the listener that it has a warehouse. */
@@ -166,7 +167,8 @@ class OpenLineageTest {
   }
 
   @Test
-  void eventsFitThePublishedSchema() throws IOException {
+  @EnabledIfSystemProperty(named = "millrace.openlineage", matches = ".+", disabledReason = "needs -Dmillrace.openlineage, a folder with OpenLineage's self-contained schemas")
+  void eventsFitTheGivenSchemas() throws IOException {
     JsonSchema runEvent = schema("OpenLineage.json");
     List<JsonNode> events = eventsInFile();
 
@@ -181,7 +183,7 @@ class OpenLineageTest {
   private static JsonSchema schema(String file) throws IOException {
     return JsonSchemaFactory.getInstance(SpecVersion.VersionFlag.V202012)
         .getSchema(
-            Files.readString(GoldenTable.corpus("openlineage").resolve(file)),
+            Files.readString(Path.of(System.getProperty("millrace.openlineage"), file)),
             SchemaValidatorsConfig.builder().formatAssertionsEnabled(true).build());
   }
 

@@ -31,7 +31,7 @@ final class HandWrittenShop {
       throw new IllegalStateException("order_id is not a key");
     }
     job.store(
-        raw.filter("quantity <= 0").withColumn("failed_checks", expr("array('positive_quantity')")),
+        raw.filter("quantity <= 0").withColumn("failed_checks", expr("'positive_quantity'")),
         "rejects");
     job.store(valid, "orders");
     Dataset<Row> orders = job.table("orders");
