@@ -110,10 +110,7 @@ class WriteModesTest {
     assertThat(rig.rows("out")).containsExactly("1|x", "3|y");
     assertThat(rig.rows("rejects"))
         .containsExactly(
-            "1|y|unique(mail)",
-            "2|x|unique(mail)",
-            "4|a|primary_key(id)",
-            "4|b|primary_key(id)");
+            "1|y|unique(mail)", "2|x|unique(mail)", "4|a|primary_key(id)", "4|b|primary_key(id)");
   }
 
   @Test

@@ -19,7 +19,6 @@ import dev.millrace.api.TransformContext;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
-import dev.millrace.runtime.delta.GoldenTable;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.Status;
@@ -167,7 +166,11 @@ class OpenLineageTest {
   }
 
   @Test
-  @EnabledIfSystemProperty(named = "millrace.openlineage", matches = ".+", disabledReason = "needs -Dmillrace.openlineage, a folder with OpenLineage's self-contained schemas")
+  @EnabledIfSystemProperty(
+      named = "millrace.openlineage",
+      matches = ".+",
+      disabledReason =
+          "needs -Dmillrace.openlineage, a folder with OpenLineage's self-contained schemas")
   void eventsFitTheGivenSchemas() throws IOException {
     JsonSchema runEvent = schema("OpenLineage.json");
     List<JsonNode> events = eventsInFile();
