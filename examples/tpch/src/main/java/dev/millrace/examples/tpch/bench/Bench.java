@@ -44,11 +44,16 @@ final class Bench implements AutoCloseable {
     return Files.createTempDirectory(scratch, "run");
   }
 
-  /** The file of a pipeline class, which the command compiles for itself. */
-  static Path sourceOf(Class<?> pipeline) {
-    return Settings.ROOT
-        .resolve("examples/tpch/src/main/java")
-        .resolve(pipeline.getName().replace('.', '/') + ".java");
+  /**
+   * A copy of a pipeline class's file, for the command to compile away from this project's
+   * settings.
+   */
+  Path sourceOf(Class<?> pipeline) throws IOException {
+    Path file =
+        Settings.ROOT
+            .resolve("examples/tpch/src/main/java")
+            .resolve(pipeline.getName().replace('.', '/') + ".java");
+    return Files.copy(file, newFolder().resolve(pipeline.getSimpleName() + ".java"));
   }
 
   /**

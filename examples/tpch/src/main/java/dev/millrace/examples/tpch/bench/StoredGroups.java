@@ -58,7 +58,7 @@ final class StoredGroups {
     Path input = bench.inputs().events();
     StoredGroups chain =
         new StoredGroups(
-            bench, "Chain of ten steps", Bench.sourceOf(Chain.class), "--source", "input=" + input);
+            bench, "Chain of ten steps", bench.sourceOf(Chain.class), "--source", "input=" + input);
     chain.compareUnchanged(chain.compareHandWritten(HAND_WRITTEN, "chain", input, Goal.faster(4)));
     chain.compareHandWritten("hand-tuned Spark and Delta", "tuned-chain", input, Goal.faster(2));
     chain.compare(
@@ -73,7 +73,7 @@ final class StoredGroups {
         new StoredGroups(
             bench,
             "Ten outputs side by side",
-            Bench.sourceOf(FanOut.class),
+            bench.sourceOf(FanOut.class),
             "--source",
             "input=" + input);
     fanOut.compareUnchanged(
@@ -91,7 +91,7 @@ final class StoredGroups {
     new StoredGroups(
             bench,
             "`lineitem`, CSV to partitioned Delta",
-            Bench.sourceOf(Load.class),
+            bench.sourceOf(Load.class),
             "--source",
             "input=" + input)
         .compareHandWritten(HAND_WRITTEN, "load", input, Goal.NO_SLOWER);

@@ -42,7 +42,7 @@ final class WideGroup {
           bench,
           "generator of ten batches, whole process" + size,
           "run",
-          Bench.sourceOf(Batches.class),
+          bench.sourceOf(Batches.class),
           "--source",
           "input=" + file,
           "--warehouse",
