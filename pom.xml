@@ -554,6 +554,8 @@
             <artifactId>maven-javadoc-plugin</artifactId>
             <configuration>
               <doclint>none</doclint>
+              <!-- Spark's jars cannot stand on a module path. -->
+              <legacyMode>true</legacyMode>
               <quiet>true</quiet>
               <detectOfflineLinks>false</detectOfflineLinks>
             </configuration>
