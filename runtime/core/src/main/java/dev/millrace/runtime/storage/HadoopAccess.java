@@ -33,6 +33,8 @@ public final class HadoopAccess {
     Configuration configuration = new Configuration();
     // Hadoop's shutdown hook would close the file system before Ctrl-C has released the lease.
     configuration.setBoolean("fs.automatic.close", false);
+    // S3A's default stream caches objects by name, which suits only those that never change.
+    configuration.set("fs.s3a.input.stream.type", "classic");
     settings.forEach(configuration::set);
     // Parses Hadoop's default files now, so that no copy has to.
     configuration.size();

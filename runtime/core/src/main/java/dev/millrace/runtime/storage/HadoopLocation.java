@@ -37,8 +37,9 @@ record HadoopLocation(URI uri, Map<String, String> fileSystemSettings) implement
   /** The path is not encoded. */
   static Location of(
       String scheme, @Nullable String authority, String path, Map<String, String> settings) {
-    return new HadoopLocation(
-        new Path(scheme, authority, path.isEmpty() ? "/" : path).toUri(), settings);
+    URI resolved = new Path(scheme, authority, path.isEmpty() ? "/" : path).toUri();
+    // Resolving ".." leaves a slash at the end, which a second pass takes off.
+    return new HadoopLocation(new Path(scheme, authority, resolved.getPath()).toUri(), settings);
   }
 
   private Path path() {

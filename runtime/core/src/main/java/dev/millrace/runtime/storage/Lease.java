@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -18,14 +19,16 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The lock of a store that has none. Holders make numbered files, each number once, and the highest
- * has the lease. Its holder writes that file again and again; once the store's own clock shows it a
- * term old, another writer may make the next.
+ * has the lease. Its holder writes an empty file beside it again and again; once the store's own
+ * clock shows both a term old, another writer may make the next. No file that is read ever changes,
+ * as S3 fails a read that overlaps a write.
  */
 final class Lease extends ContendedLock {
   static final Duration TERM = Duration.ofSeconds(60);
 
   private static final Pattern NUMBERED = Pattern.compile("[0-9]{12}");
   private static final String RELEASED = "released";
+  private static final String RENEWED = "renewed";
   private static final int RENEWALS_PER_TERM = 6;
 
   private final Location folder;
@@ -63,25 +66,27 @@ final class Lease extends ContendedLock {
   }
 
   private boolean isFree(Location.Entry latest) throws IOException {
+    if (marker(latest.location(), RELEASED).stat().isPresent()) {
+      return true;
+    }
     try {
-      String holder =
+      lastHolder =
           new String(latest.location().readAllBytes(), UTF_8)
               .lines()
               .findFirst()
               .orElse(lastHolder);
-      if (holder.equals(RELEASED)) {
-        return true;
-      }
-      lastHolder = holder;
     } catch (NoSuchFileException takenOver) {
       return false;
     }
     Location clock = folder.resolve("clock");
     clock.write(new byte[0]);
-    return clock
-        .stat()
-        .filter(now -> now.modified() - latest.modified() > term.toMillis())
-        .isPresent();
+    Optional<Location.Entry> now = clock.stat();
+    long lastSign = marker(latest.location(), RENEWED).stat().orElse(latest).modified();
+    return now.isPresent() && now.get().modified() - lastSign > term.toMillis();
+  }
+
+  private Location marker(Location claimFile, String kind) {
+    return folder.resolve(claimFile.name() + "." + kind);
   }
 
   private boolean takeAfter(long previous) throws IOException {
@@ -95,6 +100,8 @@ final class Lease extends ContendedLock {
       return false;
     }
     for (Location.Entry old : files.subList(0, files.size() - 1)) {
+      marker(old.location(), RENEWED).delete();
+      marker(old.location(), RELEASED).delete();
       old.location().delete();
     }
     number = previous + 1;
@@ -136,7 +143,7 @@ final class Lease extends ContendedLock {
 
   private boolean renew() throws IOException {
     Instant started = Instant.now();
-    file(number).write(claim);
+    marker(file(number), RENEWED).write(new byte[0]);
     // Close to the end of the term, another writer may already have seen it run out. Only one of
     // the two can make the next file.
     if (Duration.between(renewed, Instant.now()).abs().compareTo(term.dividedBy(2)) > 0) {
@@ -163,7 +170,7 @@ final class Lease extends ContendedLock {
     if (held) {
       held = false;
       try {
-        file(number).write(RELEASED.getBytes(UTF_8));
+        marker(file(number), RELEASED).write(new byte[0]);
       } catch (IOException e) {
         LoggerFactory.getLogger(Lease.class)
             .warn("Could not release {}, which ends with its term", folder, e);

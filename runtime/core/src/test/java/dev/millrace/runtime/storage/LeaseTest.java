@@ -32,7 +32,8 @@ class LeaseTest {
     }
     take(Lease.TERM).close();
     assertThat(folder.resolve("000000000001")).doesNotExist();
-    assertThat(folder.resolve("000000000002")).hasContent("released");
+    assertThat(folder.resolve("000000000001.released")).doesNotExist();
+    assertThat(folder.resolve("000000000002.released")).exists();
   }
 
   @Test
@@ -52,7 +53,7 @@ class LeaseTest {
   @Test
   void holderRenewsItsLeaseUnasked() throws Exception {
     try (WriterLock lock = take(Duration.ofSeconds(3))) {
-      File file = folder.resolve("000000000001").toFile();
+      File file = folder.resolve("000000000001.renewed").toFile();
       long taken = file.lastModified();
       for (int wait = 0; wait < 600 && file.lastModified() == taken; wait++) {
         Thread.sleep(100);
