@@ -64,6 +64,7 @@ import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.Greatest;
 import org.apache.spark.sql.catalyst.expressions.Hex;
 import org.apache.spark.sql.catalyst.expressions.Hour;
+import org.apache.spark.sql.catalyst.expressions.If;
 import org.apache.spark.sql.catalyst.expressions.In;
 import org.apache.spark.sql.catalyst.expressions.IsNaN;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
@@ -267,8 +268,8 @@ final class ScalarCalls {
           struct(((Type.Struct) call.type()).fields().stream().map(Field::name).toList(), all);
       case MAP -> all.isEmpty() ? literal(Map.of(), call.type()) : new CreateMap(seq(all), false);
       case FIELD -> new GetStructField(at(0), (Integer) ((Literal) at(1)).value(), Option.empty());
-      case ELEMENT_AT -> new ElementAt(withNullableParts(at(0)), at(1), Option.empty(), true);
-      case TRY_ELEMENT_AT -> new ElementAt(at(0), at(1), Option.empty(), false);
+      case ELEMENT_AT -> new ElementAt(withNullableParts(at(0)), index(), Option.empty(), true);
+      case TRY_ELEMENT_AT -> new ElementAt(at(0), index(), Option.empty(), false);
       case SIZE -> new Size(at(0), false);
       case ARRAY_CONTAINS -> new ArrayContains(at(0), at(1));
       case SORT_ARRAY -> new SortArray(at(0));
@@ -313,6 +314,15 @@ final class ScalarCalls {
     Expression zero = cast(literal(0, Type.INT), call.type());
     return cast(
         new Subtract(zero, at(0), new NumericEvalContext(EvalMode.ANSI(), false)), call.type());
+  }
+
+  /** The least int slips past Spark's check of an array's bounds, so its neighbour stands in. */
+  private Expression index() {
+    if (!(at(0).dataType() instanceof ArrayType)) {
+      return at(1);
+    }
+    Expression isLeast = new EqualTo(at(1), literal(Integer.MIN_VALUE, Type.INT));
+    return new If(isLeast, literal(Integer.MIN_VALUE + 1, Type.INT), at(1));
   }
 
   private Expression branches() {

@@ -10,6 +10,7 @@ import static dev.millrace.api.frame.Functions.hex;
 import static dev.millrace.api.frame.Functions.split;
 import static dev.millrace.api.frame.Functions.timestampMicros;
 import static dev.millrace.api.frame.Functions.toUtcTimestamp;
+import static dev.millrace.api.frame.Functions.tryElementAt;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Type;
@@ -31,6 +32,8 @@ final class EdgeCases extends Topic {
         .expect(X.tryCast("decimal(3,3)").ge(0), "boolean", null, true);
     over("x: decimal(38,38)", of("0." + nines))
         .expect(X.cast(Type.TIMESTAMP), "timestamp", "1970-01-01T00:00:01");
+    over("x: array<int>, n: int", of(of(1), Integer.MIN_VALUE))
+        .expect(tryElementAt(X, N).isNull(), "boolean", true);
     over("x: timestamp", of("9999-12-31T00:00:00.000001"))
         .expect(X.cast("decimal(18,6)"), "decimal(18,6)", "253402214400.000001");
     over("x: string, n: int", of("a,b", 2), of("a,b", null), of(null, 1))
