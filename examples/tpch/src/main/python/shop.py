@@ -20,12 +20,14 @@ def write(name, frame):
 orders = read("orders")
 orders["status"] = orders.status.str.lower()
 bad = orders.quantity <= 0
-write("rejects", orders[bad].assign(failed_checks=[["positive_quantity"]] * bad.sum()))
+write("rejects", orders[bad].assign(failed_checks="positive_quantity"))
 orders = orders[~bad]
 assert orders.order_id.notna().all() and orders.order_id.is_unique
 write("orders", orders)
 
-customers = read("customers", dtype={"postcode": str}).sort_values("updated").drop_duplicates("customer_id", keep="last")
+# NA is a country here.
+customers = read("customers", dtype={"postcode": str}, keep_default_na=False)
+customers = customers.sort_values("updated").drop_duplicates("customer_id", keep="last")
 write("customers", customers)
 
 paid = orders[orders.status == "paid"].merge(pd.read_csv(data / "products.csv"), on="product_id")
