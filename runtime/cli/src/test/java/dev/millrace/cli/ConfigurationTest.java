@@ -94,6 +94,23 @@ class ConfigurationTest extends CommandTestBase {
   }
 
   @Test
+  void aDatabaseIsNamedByItsUrlAndAFileCanStandInForIt() throws IOException {
+    work.pipeline(COPY)
+        .write(
+            "millrace.yaml",
+            "sources:\n  orders: {url: 'jdbc:nosuch:crm', table: orders, user: etl}");
+
+    assertThat(work.millrace("preview -e local").exits(1).err())
+        .contains("no JDBC driver takes this jdbc:nosuch URL");
+    assertThat(work.millrace("preview -e local --source orders=orders.csv").exits(0).out())
+        .contains("Rome");
+    assertThat(show("orders --source orders=orders.csv")).contains("2,Rome,25");
+
+    work.write("millrace.yaml", "sources:\n  orders: {url: 'jdbc:nosuch:crm', path: orders.csv}");
+    assertRejected("plan", "sources.orders: ", "not both");
+  }
+
+  @Test
   void sourcesCanShareOptionsThroughAnAnchor() throws IOException {
     work.write("a.csv", "id\n1\n").write("b.csv", "id\n2\n");
     work.write(

@@ -45,6 +45,7 @@ class HelpTest extends CommandTestBase {
         "Unknown option '--ful-refresh' (closest: '--full-refresh')",
         "millrace run --help");
     assertRejected("dataset show x --limit many", "'many' is neither a number of rows nor 'all'");
+    assertRejected("execution list shop", "Unexpected argument 'shop'", "use --config");
     assertRejected("--json run", "Flags follow the command's name");
     assertRejected("", "Usage: millrace");
   }

@@ -80,6 +80,36 @@ class OutputTest extends CommandTestBase {
   }
 
   @Test
+  void aSecretIsMaskedWhenItIsLongerThanACellOrHasSeveralLines() throws IOException {
+    work.environment.put("TOKEN", "s3cr3t".repeat(20));
+    work.environment.put("KEY", "first s3cr3t line\nsecond s3cr3t line\n");
+    work.environment.put("PIN", "s3cr3t\n");
+    work.pipeline(
+        """
+        @Transform public Frame leaky(@Input("orders") Frame in, TransformContext c) {
+          System.out.println("key " + c.secret("KEY") + "pin " + c.secret("PIN"));
+          return in.select(lit(c.secret("TOKEN")).as("token"), lit(c.secret("KEY")).as("key"));
+        }
+        """);
+
+    Outcome outcome = work.millrace("run --engine local").exits(0);
+    String log = work.millrace("execution log").exits(0).out();
+
+    assertThat(outcome.out()).contains("key ***", "pin ***", "***    ***");
+    assertThat(outcome.out() + outcome.err() + log).doesNotContain("s3cr3t");
+  }
+
+  @Test
+  void whatATransformPrintsInPlanningIsNoPartOfThePlan() throws IOException {
+    work.pipeline(COPY.replace("return", "System.out.println(\"printed\"); return"));
+
+    Outcome outcome = work.millrace("plan").exits(0);
+
+    assertThat(outcome.out()).doesNotContain("printed");
+    assertThat(outcome.err()).contains("printed");
+  }
+
+  @Test
   void controlCharactersNeverReachATerminalRaw() throws IOException {
     work.pipeline(
         COPY

@@ -58,9 +58,7 @@ final class Settings {
     standIns.forEach(
         (alias, path) ->
             effective.merge(
-                alias,
-                SourceSpec.of(path),
-                (configured, unused) -> new SourceSpec(path, configured.options())));
+                alias, SourceSpec.of(path), (configured, unused) -> configured.at(path)));
     return effective;
   }
 }

@@ -21,6 +21,11 @@ abstract class ExecutingCommand extends EngineCommand {
   private final List<String> warnings = new ArrayList<>();
 
   @Override
+  boolean printsOnlyItsResult() {
+    return json;
+  }
+
+  @Override
   void customize(Millrace.Builder builder) {
     builder.listener(
         event -> {

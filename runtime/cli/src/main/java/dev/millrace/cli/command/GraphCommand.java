@@ -36,11 +36,6 @@ final class GraphCommand extends EngineCommand {
   @Nullable String column;
 
   @Override
-  boolean printsOnlyItsResult() {
-    return true;
-  }
-
-  @Override
   int execute(Millrace millrace) {
     Lineage lineage = millrace.lineage(selection());
     String traced = column;

@@ -24,12 +24,11 @@ abstract class ReadingCommand extends ProjectCommand {
   /** Opens the source with this name, or else the path. */
   final OpenSource open(String name, Millrace millrace) {
     SourceSpec configured = project().configuration().sources().get(name);
-    SourceSpec spec =
-        new SourceSpec(
-            configured != null && !sources.containsKey(name)
-                ? configured.path()
-                : location(sources.getOrDefault(name, name)),
-            withOptions(configured == null ? Map.of() : configured.options()));
+    SourceSpec source = configured == null ? SourceSpec.of(name) : configured;
+    if (configured == null || sources.containsKey(name)) {
+      source = source.at(location(sources.getOrDefault(name, name)));
+    }
+    SourceSpec spec = new SourceSpec(source.path(), withOptions(source.options()));
     if (!spec.problems().isEmpty()) {
       throw new UsageException(String.join("\n", spec.problems()));
     }

@@ -29,6 +29,12 @@ record Rejection(Console console) implements IParameterExceptionHandler {
       } else if (!command.getSubcommands().isEmpty()) {
         message =
             "Unknown command '" + word + "'" + Names.hint(word, command.getSubcommands().keySet());
+      } else {
+        message =
+            "Unexpected argument '"
+                + word
+                + "'"
+                + (takesNoTarget(command) ? ". To name a project, use --config." : "");
       }
     } else if (!command.getSubcommands().isEmpty()) {
       console.message(command.getUsageMessage(Help.Ansi.OFF).stripTrailing());
@@ -37,5 +43,11 @@ record Rejection(Console console) implements IParameterExceptionHandler {
     console.error(message);
     console.message("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     return ExitStatus.REJECTED;
+  }
+
+  private static boolean takesNoTarget(CommandLine command) {
+    return command.getCommand() instanceof ProjectCommand
+        && command.getCommandSpec().positionalParameters().stream()
+            .noneMatch(parameter -> parameter.paramLabel().equals("TARGET"));
   }
 }

@@ -76,9 +76,9 @@ abstract class Subcommand implements Callable<Integer> {
     }
   }
 
-  /** Whether another program reads standard output, so that transforms may not print there. */
+  /** Whether what transforms and libraries print is kept off standard output. */
   boolean printsOnlyItsResult() {
-    return json;
+    return true;
   }
 
   final MillraceCommand root() {

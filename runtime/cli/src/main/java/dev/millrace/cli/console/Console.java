@@ -88,7 +88,7 @@ public final class Console {
   /** Prints the first rows of a result as a table. */
   void table(Source source, long limit) {
     ByteArrayOutputStream table = new ByteArrayOutputStream();
-    Format.TABLE.write(source.schema(), new FirstRows(source.read(), limit), table);
+    Format.writeMaskedTable(source.schema(), new FirstRows(source.read(), limit), table, mask);
     result(table.toString(UTF_8).stripTrailing());
   }
 

@@ -70,7 +70,7 @@ final class TransformsView {
   }
 
   private void showChecks() {
-    Grid grid = new Grid("transform", "check", "outcome", "");
+    Grid grid = new Grid("transform", "check", "outcome", "detail");
     long passed = 0;
     long broken = 0;
     for (TransformRun transform : execution.transforms()) {

@@ -80,11 +80,14 @@ final class ConfigurationFile {
       return SourceSpec.of(setting.text());
     }
     Map<String, Object> options = setting.map(Setting::plain);
-    if (options.remove("path") == null) {
-      setting.reject("needs a 'path': a file, a folder, a glob, a Delta table or a JDBC URL");
+    if (options.containsKey("path") == options.containsKey("url")) {
+      setting.reject(
+          "needs a 'path' (a file, a folder, a glob or a Delta table) or a database's 'url', but not both");
       return SourceSpec.of("");
     }
-    SourceSpec spec = new SourceSpec(setting.get("path").text(), options);
+    String address = options.containsKey("path") ? "path" : "url";
+    options.remove(address);
+    SourceSpec spec = new SourceSpec(setting.get(address).text(), options);
     spec.problems().forEach(setting::reject);
     return spec;
   }

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** A way to write rows out. */
 public enum Format {
@@ -48,13 +49,24 @@ public enum Format {
    * Writes all rows and returns their number. It closes {@code rows}, and only flushes {@code out}.
    */
   public long write(Schema schema, BatchReader rows, OutputStream out) {
+    return write(schema, rows, out, UnaryOperator.identity());
+  }
+
+  /** Writes a {@link #TABLE} whose cells are masked before they are cut short or escaped. */
+  public static void writeMaskedTable(
+      Schema schema, BatchReader rows, OutputStream out, UnaryOperator<String> mask) {
+    TABLE.write(schema, rows, out, mask);
+  }
+
+  private long write(
+      Schema schema, BatchReader rows, OutputStream out, UnaryOperator<String> mask) {
     try (rows) {
       RowWriter writer =
           switch (this) {
             case PARQUET -> ParquetRows.open(schema, out);
             case JSONL -> JsonLines.open(schema, out);
             case CSV -> CsvLines.open(schema, out);
-            case TABLE -> TableLines.open(schema, out);
+            case TABLE -> TableLines.open(schema, out, mask);
           };
       long count = 0;
       for (Batch batch = rows.next(); batch != null; batch = rows.next()) {

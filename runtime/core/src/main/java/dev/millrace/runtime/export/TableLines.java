@@ -6,6 +6,7 @@ import dev.millrace.api.frame.Schema;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,10 +17,12 @@ final class TableLines implements RowWriter {
 
   private final Schema schema;
   private final OutputStream out;
+  private final UnaryOperator<String> mask;
   private final TextTable table;
   private long rows;
 
-  private TableLines(Schema schema, OutputStream out) {
+  private TableLines(Schema schema, OutputStream out, UnaryOperator<String> mask) {
+    this.mask = mask;
     this.schema = schema;
     this.out = out;
     this.table =
@@ -30,15 +33,17 @@ final class TableLines implements RowWriter {
                     .toArray());
   }
 
-  static RowWriter open(Schema schema, OutputStream out) {
-    return new TableLines(schema, out);
+  static RowWriter open(Schema schema, OutputStream out, UnaryOperator<String> mask) {
+    return new TableLines(schema, out, mask);
   }
 
   @Override
   public void write(List<@Nullable Object> row) throws IOException {
     table.row(
         IntStream.range(0, row.size())
-            .mapToObj(column -> shorten(ValueText.of(schema.type(column), row.get(column))))
+            .mapToObj(column -> ValueText.of(schema.type(column), row.get(column)))
+            .map(mask)
+            .map(TableLines::shorten)
             .toArray(String[]::new));
     if (++rows % HELD_ROWS == 0) {
       finish();

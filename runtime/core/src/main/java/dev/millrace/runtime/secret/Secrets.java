@@ -30,9 +30,15 @@ public final class Secrets {
       throw new MillraceException(
           "The secret '" + name + "' is not set. Set the environment variable " + name + ".");
     }
-    if (!value.isEmpty()) {
-      revealed.add(value);
+    if (!value.isBlank()) {
+      revealed.add(value.strip());
     }
+    // Printed text is masked a line at a time, and a key in PEM has many.
+    value
+        .lines()
+        .map(String::strip)
+        .filter(line -> line.length() >= SHORTEST_TELLING_VALUE)
+        .forEach(revealed::add);
     return value;
   }
 

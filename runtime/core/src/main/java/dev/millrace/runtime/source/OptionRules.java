@@ -34,7 +34,7 @@ final class OptionRules {
           "query",
           "user",
           "password");
-  private static final List<String> FOR_DATABASES = List.of("table", "query", "user", "password");
+  static final List<String> FOR_DATABASES = List.of("table", "query", "user", "password");
   private static final String SECRET = "${env:";
 
   private OptionRules() {}
@@ -44,6 +44,11 @@ final class OptionRules {
     return spec.path().isEmpty()
         ? String.valueOf(spec.options().getOrDefault("url", ""))
         : spec.path();
+  }
+
+  /** A secret address is known only when the source is opened. */
+  static boolean mayBeDatabase(String address) {
+    return address.startsWith("jdbc:") || address.startsWith(SECRET);
   }
 
   static List<String> problems(SourceSpec spec) {
@@ -68,7 +73,7 @@ final class OptionRules {
         problems.add(
             "the URL holds a password. Write it as ${env:NAME}, so that it is never stored or shown");
       }
-    } else if (!address.startsWith(SECRET)) {
+    } else if (!mayBeDatabase(address)) {
       FOR_DATABASES.stream()
           .filter(spec.options()::containsKey)
           .forEach(

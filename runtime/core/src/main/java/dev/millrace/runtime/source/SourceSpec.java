@@ -29,6 +29,16 @@ public record SourceSpec(String path, Map<String, Object> options) {
     return new SourceSpec(path, changed);
   }
 
+  /** This source at another path. Files that stand in for a database leave its options behind. */
+  public SourceSpec at(String otherPath) {
+    Map<String, Object> kept = new HashMap<>(options);
+    if (!OptionRules.mayBeDatabase(otherPath)) {
+      OptionRules.FOR_DATABASES.forEach(kept::remove);
+      kept.remove("format", "jdbc");
+    }
+    return new SourceSpec(otherPath, kept);
+  }
+
   /** What is wrong with the options, found without reading anything. */
   public List<String> problems() {
     return OptionRules.problems(this);
