@@ -86,9 +86,30 @@ final class ColumnReader {
 
   /** As {@link #add}, for a number in JSON's own spelling. */
   boolean addJsonNumber(char[] text, int from, int to) {
-    return kind.isNumeric()
+    return (kind.isNumeric() && !options.isNullWord(text, from, to))
         ? addNumber(text, from, to, DecimalMark.UNKNOWN, true)
         : add(text, from, to);
+  }
+
+  /** As {@link #add}, for JSON's other values. Blank text is a value there, and no empty cell. */
+  boolean addJsonText(char[] text, int from, int to) {
+    boolean wouldBeLost =
+        texts == null
+            && !declared
+            && Chars.start(text, from, to) == to
+            && !options.isNullWord(text, from, to);
+    return !wouldBeLost && add(text, from, to);
+  }
+
+  /** Whether the value is such as 1.234, and nothing has shown the column's decimal mark. */
+  boolean isUnclear(char[] text, int cellFrom, int cellTo) {
+    int to = Chars.end(text, cellFrom, cellTo);
+    return column.mark() == DecimalMark.UNKNOWN
+        && to - cellFrom > 4
+        && text[to - 4] == '.'
+        && kind.isNumeric()
+        && number.scan(text, Chars.start(text, cellFrom, to), to, DecimalMark.COMMA)
+        && !options.isNullWord(text, Chars.start(text, cellFrom, to), to);
   }
 
   private boolean addNumber(char[] text, int from, int to, DecimalMark mark, boolean takesCodes) {

@@ -140,7 +140,10 @@ final class CsvHead {
   }
 
   static boolean isYear(String cell) {
-    return cell.length() == 4 && (cell.startsWith("19") || cell.startsWith("20"));
+    return cell.length() == 4
+        && (cell.startsWith("19") || cell.startsWith("20"))
+        && Chars.isDigit(cell.charAt(2))
+        && Chars.isDigit(cell.charAt(3));
   }
 
   Type typeOf(String cell) {

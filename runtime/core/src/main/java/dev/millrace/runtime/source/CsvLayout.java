@@ -32,6 +32,11 @@ record CsvLayout(
   /** How much stands before the first data row. */
   record Start(int characters, int bytes, int lines) implements Serializable {}
 
+  /** Semicolons part cells where the decimal mark is a comma. */
+  boolean hasSemicolons() {
+    return dialect.separator() == ';';
+  }
+
   @Override
   public Inference.Sample examine(long characters) {
     return new CsvExamination(this).run(characters);
@@ -56,11 +61,13 @@ record CsvLayout(
 
   private static final class Conversion implements CsvParser.Cells {
     private final @Nullable ColumnReader[] readers;
+    private final boolean semicolons;
     private final CsvRows rows;
 
     Conversion(CsvLayout layout, long from, long to, Map<String, ColumnReader> byName) {
       readers = new ColumnReader[layout.names.size()];
       Arrays.setAll(readers, index -> byName.get(layout.names.get(index)));
+      semicolons = layout.hasSemicolons();
       rows = new CsvRows(layout, from, to, this);
     }
 
@@ -72,6 +79,14 @@ record CsvLayout(
       }
       if (from == to && !quoted) {
         reader.addNull();
+      } else if (semicolons && reader.isUnclear(text, from, to)) {
+        rows.refuse(
+            "column '"
+                + reader.column().name()
+                + "': "
+                + SourceException.quote(new String(text, from, to - from))
+                + " "
+                + Inference.UNCLEAR_MARK);
       } else if (!reader.add(text, from, to)) {
         rows.refuse(reader.misfit(new String(text, from, to - from)));
       }

@@ -17,6 +17,7 @@ final class CsvRows implements TextLayout.Rows {
 
   private final CsvLayout layout;
   private final long from;
+  private final boolean reachesEnd;
   private final int width;
   private final boolean trims;
   private final boolean skipsTotals;
@@ -28,14 +29,19 @@ final class CsvRows implements TextLayout.Rows {
   private final List<String> blanks = new ArrayList<>();
 
   private boolean started;
+  private boolean saysTotal;
   private boolean skipped;
   private boolean overflows;
   private int count;
   private @Nullable String problem;
 
+  /** The line of the latest row, if that row says "Total". */
+  private long totalLine;
+
   CsvRows(CsvLayout layout, long from, long to, CsvParser.Cells cells) {
     this.layout = layout;
     this.from = from;
+    this.reachesEnd = to == layout.file().size();
     this.width = layout.names().size();
     this.trims = Objects.requireNonNullElse(layout.options().trim(), layout.dialect().spaced());
     this.skipsTotals = Boolean.TRUE.equals(layout.options().skipsTotals());
@@ -52,8 +58,11 @@ final class CsvRows implements TextLayout.Rows {
         new CsvParser(text, layout.dialect().separator(), layout.dialect().padded(), this::add);
   }
 
-  static boolean saysTotal(char[] text, int from, int to) {
-    return to - from < 16
+  private static boolean saysTotal(char[] text, int from, int to) {
+    int start = Chars.start(text, from, to);
+    return start < to
+        && "tTgGsS".indexOf(text[start]) >= 0
+        && Chars.end(text, start, to) - start < 16
         && TOTALS.contains(
             new String(text, from, to - from).replace(":", "").strip().toLowerCase(Locale.ROOT));
   }
@@ -67,6 +76,10 @@ final class CsvRows implements TextLayout.Rows {
         count = 0;
         blanks.clear();
         if (!parser.next()) {
+          // A long file's end may never be examined, so there the word alone must decide.
+          if (reachesEnd && (from > 0 || characters() > TextSource.EXAMINED_OF_ANY_FILE)) {
+            refuseTotals(totalLine);
+          }
           return false;
         }
       } while (!started || skipped);
@@ -94,7 +107,25 @@ final class CsvRows implements TextLayout.Rows {
     if (problem != null) {
       throw failure(problem);
     }
+    totalLine = saysTotal ? line() : 0;
     return true;
+  }
+
+  /** Whether the first cell that the row fills is a word such as "Total". */
+  boolean saysTotal() {
+    return saysTotal;
+  }
+
+  /** A spreadsheet's row of totals would count every amount twice. Line zero stands for no row. */
+  void refuseTotals(long line) {
+    if (line > 0 && layout.options().skipsTotals() == null) {
+      throw layout
+          .file()
+          .problem(
+              from,
+              line,
+              "this looks like a row of totals. Set the option 'totalRows' to skip or keep.");
+    }
   }
 
   private void add(int index, char[] chars, int cellFrom, int cellTo, boolean quoted) {
@@ -105,7 +136,8 @@ final class CsvRows implements TextLayout.Rows {
         return;
       }
       started = true;
-      skipped = skipsTotals && saysTotal(chars, cellFrom, cellTo);
+      saysTotal = saysTotal(chars, cellFrom, cellTo);
+      skipped = skipsTotals && saysTotal;
       for (int blank = 0; blank < blanks.size(); blank++) {
         pass(blank, blanks.get(blank).toCharArray(), 0, blanks.get(blank).length(), false);
       }

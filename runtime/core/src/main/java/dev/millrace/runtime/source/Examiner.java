@@ -9,9 +9,16 @@ final class Examiner {
   private final DateText date;
   private final SourceOptions options;
   private final DateOrder order;
+  private final DecimalMark likely;
 
   Examiner(SourceOptions options) {
+    this(options, DecimalMark.POINT);
+  }
+
+  /** {@code likely} is the mark by which {@link #cell} values a number that either mark reads. */
+  Examiner(SourceOptions options, DecimalMark likely) {
     this.options = options;
+    this.likely = likely;
     this.date = new DateText(options);
     this.order = DateText.orderOf(options);
   }
@@ -53,6 +60,9 @@ final class Examiner {
   }
 
   void jsonNumber(Evidence evidence, char[] text, int from, int to) {
+    if (options.isNullWord(text, from, to)) {
+      return;
+    }
     if (number.scan(text, from, to, DecimalMark.UNKNOWN)) {
       evidence.add(Sign.NUMBER);
       addSize(evidence);
@@ -71,7 +81,7 @@ final class Examiner {
           evidence.addUnclear(
               grouped ? Sign.UNCLEAR_COMMA : Sign.UNCLEAR_POINT, text, from, to, line);
           evidence.add(Sign.NUMBER);
-          return true;
+          return number.scan(text, from, to, likely);
         } else if (!number.scan(text, from, to, DecimalMark.COMMA)) {
           evidence.add(Sign.NEEDS_POINT);
         }

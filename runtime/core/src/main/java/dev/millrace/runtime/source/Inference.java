@@ -23,6 +23,9 @@ final class Inference {
    */
   record Sample(Location file, Evidence columns, boolean semicolons) {}
 
+  static final String UNCLEAR_MARK =
+      "may be a fraction or a number in the thousands. Set the option 'decimalMark' to '.' or ','.";
+
   private final String alias;
   private final SourceOptions options;
   private final List<Sample> samples;
@@ -136,13 +139,10 @@ final class Inference {
             .orElse(DecimalMark.UNKNOWN);
     boolean guessed = own.mark() == DecimalMark.UNKNOWN && usual == DecimalMark.POINT;
     boolean unclear = own.has(Sign.UNCLEAR_POINT) || own.has(Sign.UNCLEAR_COMMA);
-    if ((unclear && mark == DecimalMark.UNKNOWN)
-        || (guessed && fileMarks.get(file) == DecimalMark.COMMA)) {
-      throw unclear(
-          shared,
-          own,
-          file,
-          "may be a fraction or a number in the thousands. Set the option 'decimalMark' to '.' or ','.");
+    DecimalMark nearby =
+        fileMarks.get(file) == DecimalMark.UNKNOWN ? shared.mark() : fileMarks.get(file);
+    if ((unclear && mark == DecimalMark.UNKNOWN) || (guessed && nearby == DecimalMark.COMMA)) {
+      throw unclear(shared, own, file, UNCLEAR_MARK);
     }
     return mark;
   }

@@ -81,7 +81,7 @@ final class JsonRows extends JsonRecords {
       int to = from + parser.getTextLength();
       if (!(token.isNumeric()
           ? reader.addJsonNumber(text, from, to)
-          : reader.add(text, from, to))) {
+          : reader.addJsonText(text, from, to))) {
         throw problem(reader.misfit(parser.getText()));
       }
     } else if (token == JsonToken.START_ARRAY && type instanceof Type.ArrayOf array) {

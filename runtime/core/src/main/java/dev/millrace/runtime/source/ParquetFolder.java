@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Parquet files one schema, with the columns of their paths. */
@@ -54,13 +55,18 @@ final class ParquetFolder {
                   + ", its type in "
                   + (options.declaredType(field.name()) == null
                       ? "earlier files."
+                          + (wider == null
+                              ? ""
+                              : " Declare it as " + wider + " in the option 'schema'.")
                       : "the option 'schema'."));
         }
         types.put(field.name(), wider);
       }
     }
     List<Inference.Sample> samples = new ArrayList<>();
-    for (SourceFile file : files) {
+    for (int index = 0; index < files.size(); index++) {
+      SourceFile file = files.get(index);
+      refuseHalfStoredPartitions(alias, file, footers.get(index), types);
       Evidence folders = new Evidence();
       names.addAll(PathColumns.examine(file, folders, types::containsKey, options).keySet());
       samples.add(new Inference.Sample(file.entry().location(), folders, false));
@@ -95,6 +101,23 @@ final class ParquetFolder {
     return new Reading(source, Decision.write(columns));
   }
 
+  /** A column that some files store is read from the files, and would be null in this one. */
+  private static void refuseHalfStoredPartitions(
+      String alias, SourceFile file, Schema own, Map<String, Type> stored) {
+    PathColumns.partitions(file)
+        .forEach(
+            (name, value) -> {
+              if (stored.containsKey(name) && !own.contains(name) && !value.isEmpty()) {
+                throw new SourceException(
+                    alias,
+                    file.entry().location()
+                        + " has the column '"
+                        + name
+                        + "' only in its folder's name, while other files store it. Read the two kinds as two sources, with globs.");
+              }
+            });
+  }
+
   private static Schema footer(String alias, SourceFile file) {
     try {
       return ParquetSources.schema(file.entry());
@@ -119,7 +142,7 @@ final class ParquetFolder {
     return values;
   }
 
-  /** A type that holds all values of both exactly, or null. */
+  /** A type for the values of both, or null. Reading fails on a long that a double would round. */
   private static @Nullable Type wider(Type left, Type right) {
     if (left.equals(right) || right.equals(Type.NULL)) {
       return left;
@@ -127,7 +150,9 @@ final class ParquetFolder {
       return right;
     } else if (left.kind().isIntegral() && right.kind().isIntegral()) {
       return WHOLE_NUMBERS.get(Math.max(WHOLE_NUMBERS.indexOf(left), WHOLE_NUMBERS.indexOf(right)));
-    } else if (left.kind().isFloating() && right.kind().isFloating()) {
+    } else if (Stream.of(left.kind(), right.kind())
+        .allMatch(kind -> kind.isFloating() || kind.isIntegral())) {
+      // pandas writes whole numbers as doubles in the files where one is missing.
       return Type.DOUBLE;
     } else if (left instanceof Type.Decimal one && right instanceof Type.Decimal other) {
       int scale = Math.max(one.scale(), other.scale());

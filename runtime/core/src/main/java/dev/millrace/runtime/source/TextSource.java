@@ -22,7 +22,7 @@ final class TextSource implements Source {
   private static final long EXAMINED_WHOLE = 32 << 20;
 
   private static final long EXAMINED_OF_LARGE_SOURCE = 4 << 20;
-  private static final long EXAMINED_OF_ANY_FILE = 64 << 10;
+  static final long EXAMINED_OF_ANY_FILE = 64 << 10;
   private static final long SPLIT_BYTES = 16 << 20;
   private static final int GZIP_RATIO = 4;
 

@@ -73,6 +73,8 @@ class CsvDialectTest {
   void yearsCanNameColumns() {
     assertThat(folder.csv("country,2023,2024\nIT,1,2\n")).containsExactly(row("IT", 1L, 2L));
     folder.refusesCsv("ann,1990\nbob,1985\n").hasMessageContaining("'header'");
+    assertThat(folder.csv("country,2023\nIT,20.5\n")).containsExactly(row("IT", 20.5));
+    folder.refusesCsv("ann,19.5\nbob,3.5\n").hasMessageContaining("'header'");
   }
 
   @Test
@@ -115,6 +117,21 @@ class CsvDialectTest {
     assertThat(folder.csv(text, "totalRows", "keep")).hasSize(3);
     folder.refusesCsv("name,n\na,2\nb,3.5\nTotal,5.5\n").hasMessageContaining("'totalRows'");
     assertThat(folder.csv("name,n\nShell,2\nBP,3\nTotal,4\n")).hasSize(3);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "id,name,n\n1,a,2\n2,b,3\n,Total,5\n",
+        "name,n\na,2\nb,3\nTotal,5\nSource: our books,\n",
+        "name,n\na,2\nSubtotal,2\nb,3\nSubtotal,3\nTotal,5\n",
+        "name,n\na,33.33\nb,33.33\nc,33.33\nTotal,100.00\n",
+        "name,n\na,\"1,200\"\nb,900.5\nTotal,\"2,100.5\"\n",
+        "name;n\na;1.200\nb;900,5\nTotal;2.100,5\n"
+      })
+  void totalsAreFoundAsSpreadsheetsWriteThem(String text) {
+    folder.refusesCsv(text).hasMessageContaining("'totalRows'");
+    assertThat(folder.csv(text, "totalRows", "skip")).noneMatch(row -> row.contains("Total"));
   }
 
   @Test

@@ -168,6 +168,9 @@ class CsvValuesTest {
     folder
         .refusesCsv("k;v\na;1.234 €\n", "schema", "v: double")
         .hasMessageContaining("'decimalMark'");
+    folder
+        .refusesCsv("k;v\na;(12)\nb;1.234\n", "schema", "v: double")
+        .hasMessageContainingAll("line 3", "'decimalMark'");
     folder.refusesCsv("k;v\na;10²\n", "schema", "v: double").hasMessageContaining("does not fit");
   }
 

@@ -106,6 +106,26 @@ class FoldersTest {
   }
 
   @Test
+  void emptyTextInALaterJsonFileIsNoSilentNull() {
+    folder.write("in/1.jsonl", "{\"n\":1}\n");
+    String earlier = readLast(null).decision();
+    folder.write("in/2.jsonl", "{\"n\":\"\"}\n");
+    assertThatThrownBy(() -> readLast(earlier).source().read().toRows())
+        .hasMessageContainingAll("2.jsonl, line 1, column 'n'", "'nullValues'");
+    assertThat(folder.rows("in", "nullValues", List.of("")))
+        .containsExactly(row(1L), row((Object) null));
+  }
+
+  @Test
+  void aPointIsNotTakenForTheMarkWhereOtherFilesHaveCommas() {
+    folder.write("in/1.tsv", "k\tn\na\t1.234,5\n");
+    String earlier = readLast(null).decision();
+    folder.write("in/2.tsv", "k\tn\nb\t2.500\n");
+    folder.refuses("in").hasMessageContainingAll("2.tsv", "'2.500'", "'decimalMark'");
+    assertThatThrownBy(() -> readLast(earlier)).hasMessageContaining("'decimalMark'");
+  }
+
+  @Test
   void parquetFilesAreMatchedByNameAndWidened() {
     parquet(
         "in/day=2024-01-31/a.parquet", "n: int, price: decimal(4,2)", 1, new BigDecimal("1.50"));
@@ -126,12 +146,32 @@ class FoldersTest {
   }
 
   @Test
+  void wholeNumbersInSomeParquetFilesJoinDoublesInOthers() {
+    parquet("in/1.parquet", "n: long", 1L);
+    parquet("in/2.parquet", "n: double", 2.5);
+    assertThat(folder.rows("in")).containsExactly(row(1.0), row(2.5));
+    parquet("in/3.parquet", "n: long", 9007199254740993L);
+    assertThatThrownBy(() -> folder.rows("in"))
+        .hasMessageContainingAll("3.parquet", "9007199254740993");
+  }
+
+  @Test
+  void aPartitionThatOnlySomeParquetFilesStoreIsNoSilentNull() {
+    parquet("in/shop=a/1.parquet", "n: long, shop: string", 1L, "a");
+    parquet("in/shop=b/1.parquet", "n: long", 2L);
+    folder
+        .refuses("in")
+        .hasMessageContaining("shop=b/1.parquet has the column 'shop' only in its folder's name");
+  }
+
+  @Test
   void aLaterParquetFileCannotRetypeAColumn() {
     parquet("in/1.parquet", "n: int", 1);
     String earlier = readLast(null).decision();
     parquet("in/2.parquet", "n: long", 2L);
     assertThatThrownBy(() -> readLast(earlier))
-        .hasMessageContainingAll("2.parquet", "'n' as long", "int");
+        .hasMessageContainingAll(
+            "2.parquet", "'n' as long", "int", "as long in the option 'schema'");
   }
 
   @Test

@@ -92,6 +92,12 @@ class JsonTest {
   }
 
   @Test
+  void aNumberCanStandForNull() {
+    assertThat(read("{'n':-99.9}\n{'n':2}", "nullValues", "-99.9").read().toRows())
+        .containsExactly(row((Object) null), row(2L));
+  }
+
+  @Test
   void limitsAreNamed() {
     assertRefused("{'a':" + "[".repeat(100_000), "100 levels of nesting");
     assertRefused("{'a':" + "9".repeat(100_000) + "}", "1000 in a number");

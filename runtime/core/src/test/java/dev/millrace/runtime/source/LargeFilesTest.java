@@ -65,6 +65,20 @@ class LargeFilesTest {
   }
 
   @Test
+  void aRowOfTotalsBeyondTheExaminedRowsIsNeverCounted() {
+    Source source = read("a.csv", "name,n\n", i -> FILLER + ",1\n", "Total,34000\n\n");
+    assertThatThrownBy(() -> firstColumn(source))
+        .hasMessageContainingAll("line 34002", "'totalRows'");
+  }
+
+  @Test
+  void aLateThousandBetweenSemicolonsIsNeverReadAsOne() {
+    Source source = read("a.csv", "n;note\n", i -> "7;" + FILLER + "\n", "1.000;x\n");
+    assertThatThrownBy(() -> firstColumn(source))
+        .hasMessageContainingAll("line 34002, column 'n': '1.000'", "'decimalMark'");
+  }
+
+  @Test
   void aLateJsonKeyIsNeverDropped() {
     IntFunction<String> record = i -> "{\"id\":" + i + ",\"note\":\"" + FILLER + "\"}\n";
     assertThat(firstColumn(read("a.jsonl", "", record, "")))
