@@ -154,6 +154,11 @@ final class AnnotatedClass {
       problem(declared.method(), "a hook takes a TransformContext or nothing.");
       return;
     }
+    if (transforms.isEmpty()) {
+      problem(
+          declared.method(),
+          "the hook would never run, as its class has no @Transform. Name the transforms that it is for.");
+    }
     Hook hook = taken.isEmpty() ? context -> declared.call() : context -> declared.call(context);
     for (String transform : transforms) {
       pipeline.attach(

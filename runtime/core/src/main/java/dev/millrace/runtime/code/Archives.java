@@ -54,7 +54,9 @@ final class Archives {
 
   private static String content(Path file) {
     try (InputStream bytes = Files.newInputStream(file)) {
-      return new Digest().add(bytes).finish();
+      return file.toString().endsWith(".class")
+          ? new Digest().add(ClassFiles.withoutLines(bytes.readAllBytes())).finish()
+          : new Digest().add(bytes).finish();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package dev.millrace.runtime.code;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
@@ -29,6 +30,17 @@ final class Body {
 
   boolean isStatic() {
     return (access & Opcodes.ACC_STATIC) != 0;
+  }
+
+  /** Whether it keeps a new collection in a variable, and so likely fills that and no field. */
+  boolean makesOwnCollection() {
+    return IntStream.range(1, code.size())
+        .anyMatch(
+            index ->
+                code.get(index).opcode() == Opcodes.ASTORE
+                    && code.get(index - 1).operand() instanceof Member made
+                    && made.name().equals("<init>")
+                    && made.owner().startsWith("java/util/"));
   }
 
   /** Lambdas and anonymous classes have no lasting names, so their code stands in for them. */

@@ -2,15 +2,20 @@ package dev.millrace.runtime.code;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.Input;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
+import dev.millrace.api.Output;
 import dev.millrace.api.OutputSpec;
+import dev.millrace.api.Param;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.secret.Secrets;
+import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
@@ -83,6 +88,7 @@ public final class BuildKeys {
     if (step.params().values().stream().anyMatch(Secrets::isReferredToBy)) {
       findings.doubt("a parameter comes from the environment");
     }
+    transform.method().ifPresent(declared -> findings.add("places", places(declared.method())));
     transform.depends().forEach(name -> findings.add("depends", name));
     transform.incremental().ifPresent(spec -> findings.add("incremental"));
     try {
@@ -106,6 +112,25 @@ public final class BuildKeys {
       return "result " + from.output() + " " + requireNonNull(keys.get(from.step())).hash();
     }
     return binding instanceof Binding.FromDataset from ? "dataset " + from.dataset() : "";
+  }
+
+  /** What each parameter is given, since swapping two annotations leaves the code as it was. */
+  private static String places(Method method) {
+    Digest digest = new Digest();
+    for (Parameter parameter : method.getParameters()) {
+      Input input = parameter.getAnnotation(Input.class);
+      Param param = parameter.getAnnotation(Param.class);
+      Output output = parameter.getAnnotation(Output.class);
+      if (input != null) {
+        digest.add(input.value()).add(input.id()).add(input.transform()).add(input.output());
+        digest.add(Boolean.toString(input.snapshot()));
+      } else if (param != null) {
+        digest.add(param.value());
+      } else if (output != null) {
+        digest.add(output.value());
+      }
+    }
+    return digest.finish();
   }
 
   private static String describe(StoreSpec store) {

@@ -35,6 +35,13 @@ final class HiddenInputs {
       Set.of("random", "randomUUID", "rand", "randn", "uuid");
   private static final Set<String> FILE_READERS =
       Set.of(
+          "exists",
+          "notExists",
+          "isRegularFile",
+          "isDirectory",
+          "size",
+          "getLastModifiedTime",
+          "newByteChannel",
           "lines",
           "list",
           "walk",
@@ -42,6 +49,8 @@ final class HiddenInputs {
           "newInputStream",
           "newBufferedReader",
           "newDirectoryStream");
+  private static final Set<String> FILE_QUESTIONS =
+      Set.of("exists", "isFile", "isDirectory", "length", "lastModified");
 
   private HiddenInputs() {}
 
@@ -71,12 +80,15 @@ final class HiddenInputs {
                   || call.descriptor().startsWith("(Ljava/nio/file/Path;")
               ? OUTSIDE
               : null;
-      case "java/io/File" -> name.startsWith("list") ? OUTSIDE : null;
+      case "java/io/File" ->
+          name.startsWith("list") || FILE_QUESTIONS.contains(name) ? OUTSIDE : null;
+      case "java/nio/channels/FileChannel" -> name.equals("open") ? OUTSIDE : null;
       case "java/net/URI" -> name.equals("toURL") ? OUTSIDE : null;
       case "java/net/URL" -> name.equals("<init>") ? OUTSIDE : null;
       case "java/io/FileInputStream",
           "java/io/FileReader",
           "java/io/RandomAccessFile",
+          "java/util/zip/ZipFile",
           "java/net/Socket",
           "java/net/http/HttpClient",
           "java/sql/DriverManager",

@@ -6,6 +6,7 @@ import java.io.ObjectOutputStream;
 import java.io.PrintStream;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
+import java.text.SimpleDateFormat;
 import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.Locale;
@@ -35,9 +36,23 @@ final class JavaValues {
       return Optional.of(value.toString());
     }
     if (value instanceof DateTimeFormatter format) {
+      // A part such as parseDefaulting prints only its address.
       return Optional.of(
-          Arrays.asList(format, format.getLocale(), format.getZone(), format.getResolverStyle())
-              .toString());
+              Arrays.asList(format, format.getLocale(), format.getZone(), format.getResolverStyle())
+                  .toString())
+          .filter(text -> !text.contains("DateTimeFormatterBuilder$"));
+    }
+    if (value instanceof SimpleDateFormat format) {
+      // Its serial form holds the moment at which it was made.
+      return Optional.of(
+          Arrays.deepToString(
+              new Object[] {
+                format.toPattern(),
+                format.getTimeZone().getID(),
+                format.isLenient(),
+                format.getDateFormatSymbols().getMonths(),
+                format.getCalendar().getFirstDayOfWeek()
+              }));
     }
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
@@ -48,7 +63,7 @@ final class JavaValues {
     return Optional.of(new Digest().add(bytes.toByteArray()).finish());
   }
 
-  /** Whether the object only logs or coordinates threads, and so gives no rows. */
+  /** Whether the object only logs, traces or coordinates threads, and so gives no rows. */
   static boolean isMachinery(Object value) {
     String name = value.getClass().getName();
     return value.getClass() == Object.class
@@ -59,6 +74,8 @@ final class JavaValues {
         || value instanceof CyclicBarrier
         || name.startsWith("java.util.concurrent.locks.")
         || value instanceof Logger
+        || value instanceof System.Logger
+        || value instanceof StackTraceElement
         || name.endsWith(".Logger");
   }
 }

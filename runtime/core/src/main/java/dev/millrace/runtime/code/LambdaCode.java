@@ -42,21 +42,25 @@ final class LambdaCode {
         new Member(form.getImplClass(), form.getImplMethodName(), form.getImplMethodSignature()));
   }
 
-  /** The host's methods that make a lambda of this interface from as many captured values. */
+  /**
+   * The host's methods that make a lambda of this interface from as many captured values, each as
+   * often as it makes one.
+   */
   static List<Body> makers(UserClass host, Class<?> lambda) {
     Type made = Type.getType(lambda.getInterfaces()[0]);
     int captured = lambda.getDeclaredFields().length;
     return host.methods.values().stream()
-        .filter(
+        .filter(method -> !method.member.name().equals("$deserializeLambda$"))
+        .flatMap(
             method ->
-                !method.member.name().equals("$deserializeLambda$")
-                    && method.code.stream()
-                        .anyMatch(
-                            instruction ->
-                                instruction.opcode() == Opcodes.INVOKEDYNAMIC
-                                    && instruction.operand() instanceof Member site
-                                    && Type.getReturnType(site.descriptor()).equals(made)
-                                    && Type.getArgumentCount(site.descriptor()) == captured))
+                method.code.stream()
+                    .filter(
+                        instruction ->
+                            instruction.opcode() == Opcodes.INVOKEDYNAMIC
+                                && instruction.operand() instanceof Member site
+                                && Type.getReturnType(site.descriptor()).equals(made)
+                                && Type.getArgumentCount(site.descriptor()) == captured)
+                    .map(instruction -> method))
         .toList();
   }
 }

@@ -28,8 +28,7 @@ final class Lookups {
           "java/lang/ClassLoader.loadClass",
           "java/util/ServiceLoader.load",
           "java/lang/reflect/Method.invoke",
-          "java/lang/reflect/Field.get",
-          "java/lang/invoke/MethodHandles.lookup");
+          "java/lang/reflect/Field.get");
   private static final Set<String> PROPERTY_CALLS =
       Set.of(
           "java/lang/System.getProperty",
@@ -56,8 +55,10 @@ final class Lookups {
       if (name == null || call.name().equals("getBundle") || !addResource(user, name)) {
         addFiles(user, entry -> !entry.endsWith(".class") && !entry.endsWith(".java"));
       }
-    } else if (REFLECTION.contains(qualified)) {
-      addFiles(user, entry -> entry.endsWith(".class") || entry.startsWith("META-INF/services/"));
+    } else if (REFLECTION.contains(qualified)
+        || (call.owner().equals("java/lang/invoke/MethodHandles$Lookup")
+            && !call.name().equals("lookupClass"))) {
+      addClasses(user);
     } else if (qualified.equals("java/lang/System.getenv") || PROPERTY_CALLS.contains(qualified)) {
       String name = literalName(caller, index, call);
       if (name == null || SECRET.matcher(name).find()) {
@@ -70,6 +71,11 @@ final class Lookups {
                 call.name().equals("getenv") ? System.getenv(name) : System.getProperty(name)));
       }
     }
+  }
+
+  /** Takes in all of the user's code, where there is no telling which part counts. */
+  void addClasses(Class<?> user) {
+    addFiles(user, entry -> entry.endsWith(".class") || entry.startsWith("META-INF/services/"));
   }
 
   /** The first argument, when it is text and every argument is one constant. */

@@ -62,6 +62,17 @@ final class Reach {
     }
   }
 
+  /**
+   * Takes in the methods that may have made a lambda. Any code may have chosen among several,
+   * unless one declaration makes them all, as nothing but Millrace calls that.
+   */
+  void addOneOf(List<Body> makers) {
+    makers.forEach(this::add);
+    if (makers.size() > 1 && !(makers.get(0).isDeclaration && Set.copyOf(makers).size() == 1)) {
+      lookups.addClasses(makers.get(0).owner.type);
+    }
+  }
+
   /** Examines all code that is waiting, and says whether there was any. */
   boolean follow() {
     boolean any = !open.isEmpty();
@@ -192,7 +203,11 @@ final class Reach {
       if (!isInitializer(caller)
           && method.owner().startsWith("java/util/")
           && MUTATOR.matcher(method.name()).matches()) {
-        changed.addAll(method.owner().contains("/atomic/") ? Set.of(owner) : collectionsRead);
+        if (method.owner().contains("/atomic/")) {
+          changed.add(owner);
+        } else if (!caller.makesOwnCollection()) {
+          changed.addAll(collectionsRead);
+        }
       }
     }
   }

@@ -11,14 +11,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.SortedMap;
-import java.util.SortedSet;
+import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -112,13 +108,12 @@ final class Values {
 
   private List<String> content(Object value) throws ReflectiveOperationException {
     if (value instanceof Map<?, ?> map) {
-      return ordered(
-          each(map.entrySet()), value instanceof LinkedHashMap || value instanceof SortedMap);
+      return content(map.entrySet());
     }
     if (value instanceof Collection<?> items) {
-      return ordered(
-          each(items),
-          !(value instanceof Set) || value instanceof LinkedHashSet || value instanceof SortedSet);
+      return items.spliterator().hasCharacteristics(Spliterator.ORDERED)
+          ? each(items)
+          : each(items).stream().sorted().toList();
     }
     if (value instanceof Map.Entry<?, ?> entry) {
       return each(Arrays.asList(entry.getKey(), entry.getValue()));
@@ -135,10 +130,6 @@ final class Values {
     return JavaValues.describe(value)
         .map(text -> List.of(value.getClass().getName(), text))
         .orElseGet(() -> List.of(unreadable(value)));
-  }
-
-  private static List<String> ordered(List<String> hashes, boolean keepsOrder) {
-    return keepsOrder ? hashes : hashes.stream().sorted().toList();
   }
 
   private List<String> each(Collection<?> values) throws ReflectiveOperationException {
@@ -184,7 +175,7 @@ final class Values {
       List<Body> makers = LambdaCode.makers(user, value.getClass());
       // An initializer's own lambda is already covered, by the statement that made it.
       if (making == Making.UNKNOWN || makers.stream().noneMatch(reach::hasPartOf)) {
-        makers.forEach(reach::add);
+        reach.addOneOf(makers);
       }
     }
     return parts;

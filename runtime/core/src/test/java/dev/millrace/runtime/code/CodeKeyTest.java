@@ -168,6 +168,120 @@ class CodeKeyTest {
   }
 
   @Test
+  void whichParameterGetsWhichInputOrValueCounts() throws Exception {
+    String source =
+        """
+        public class P {
+          @Transform Frame up(@Input("in") Frame in) { return in.limit(1); }
+          @Transform Frame t(@Input(%s) Frame left, @Input(%s) Frame right, @Param(%s) int rows, @Param(%s) int skip) {
+            return left.join(right, JoinType.LEFT, "id").offset(skip).limit(rows);
+          }
+        }
+        """;
+    String in = "\"in\"";
+    String up = "transform = \"up\"";
+    String one = "value = \"a\", defaultValue = \"1\"";
+    String two = "value = \"b\", defaultValue = \"2\"";
+
+    assertThat(key(source.formatted(in, up, one, two)))
+        .isNotEqualTo(key(source.formatted(up, in, one, two)))
+        .isNotEqualTo(key(source.formatted(in, up, two, one)));
+  }
+
+  @Test
+  void whichParameterWritesWhichDatasetCounts() throws Exception {
+    String source =
+        """
+        public class P {
+          @Transform void t(@Input("in") Frame in, @Output("%s") OutputHandle<Frame> few, @Output("%s") OutputHandle<Frame> all) {
+            few.write(in.limit(1));
+            all.write(in);
+          }
+        }
+        """;
+
+    assertThat(key(source.formatted("a", "b"))).isNotEqualTo(key(source.formatted("b", "a")));
+  }
+
+  /** A pipeline whose lambda captures {@code held}. */
+  private static String capturing(String held, String result, String members) {
+    return """
+        public class P {
+          @Pipeline static PipelineDefinition p() {
+            var held = %s;
+            return PipelineDefinition.builder("p").add(TransformDefinition.builder("t").input("in").compute(a -> %s)).build();
+          }
+          %s
+        }
+        """
+        .formatted(held, result, members);
+  }
+
+  @Test
+  void whichOfSeveralLambdasWasCapturedCounts() throws Exception {
+    String rules =
+        """
+        static UnaryOperator<Frame> strict() { return rows -> rows.limit(1); }
+        static UnaryOperator<Frame> lenient() { return rows -> rows.limit(2); }
+        """;
+    String strict = capturing("strict()", "held.apply(a.frame(\"in\"))", rules);
+
+    assertThat(key(strict))
+        .isEqualTo(key("// moved\n" + strict))
+        .isNotEqualTo(key(strict.replace("held = strict", "held = lenient")));
+  }
+
+  @Test
+  void theOrderOfAViewOfAnOrderedMapCounts() throws Exception {
+    for (String view : List.of("Collections.unmodifiableMap(of(%s))", "of(%s).keySet()")) {
+      String source =
+          capturing(
+              view,
+              "held.toString()",
+              "static Map<Integer, Integer> of(int... keys) { var map = new LinkedHashMap<Integer, Integer>();"
+                  + " for (int key : keys) map.put(key, 0); return map; }");
+
+      assertThat(key(source.formatted("1, 2"))).isNotEqualTo(key(source.formatted("2, 1")));
+    }
+  }
+
+  @Test
+  void aStaticCollectionCountsWhenTheTransformFillsOnlyItsOwn() throws Exception {
+    String source =
+        capturing(
+            "COLUMNS.add(\"x\")",
+            "{ List<Expr> all = new ArrayList<>(); for (String name : COLUMNS) all.add(col(name)); return all; }",
+            "static final List<String> COLUMNS = new ArrayList<>();");
+
+    assertThat(key(source)).isNotEqualTo(key(source.replace("\"x\"", "\"y\"")));
+  }
+
+  @TestFactory
+  Stream<DynamicTest> everydayFieldsLeaveItCurrentWhenLinesMove() {
+    return Stream.of(
+            "new java.text.SimpleDateFormat(\"yyyy\")",
+            "new java.time.format.DateTimeFormatterBuilder().parseDefaulting(java.time.temporal.ChronoField.ERA, 1).toFormatter()",
+            "System.getLogger(java.lang.invoke.MethodHandles.lookup().lookupClass().getName())",
+            "java.util.regex.Pattern.compile(\"a+\")",
+            "new Throwable().getStackTrace()[0]")
+        .map(
+            value -> {
+              String source =
+                  "public class P { final Object held = %s; @Transform Object t() { return held; } }"
+                      .formatted(value);
+              return DynamicTest.dynamicTest(
+                  value, () -> assertThat(key("// moved\n" + source)).isEqualTo(key(source)));
+            });
+  }
+
+  @Test
+  void aCapturedDateFormatCountsByItsPattern() throws Exception {
+    String source = capturing("new java.text.SimpleDateFormat(\"yyyy\")", "held", "");
+
+    assertThat(key(source)).isEqualTo(key(source)).isNotEqualTo(key(source.replace("yyyy", "yy")));
+  }
+
+  @Test
   void codeThatIsFoundByReflectionCounts() throws Exception {
     String source =
         returning("Class.forName(\"Plugin\")") + " class Plugin { static int x() { return 1; } }";

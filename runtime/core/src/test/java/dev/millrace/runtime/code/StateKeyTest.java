@@ -20,7 +20,9 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.SourceSpec;
+import java.io.File;
 import java.math.BigDecimal;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
@@ -35,6 +37,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.apache.spark.sql.Dataset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -221,6 +224,17 @@ class StateKeyTest {
         .hasValue("it reads the clock");
     assertThat(step(transform().param("day", String.class, "${env:DAY}")).alwaysRuns())
         .hasValue("a parameter comes from the environment");
+  }
+
+  @Test
+  void askingAboutAFileOrOpeningItMakesItRun() {
+    assertThat(
+            List.of(
+                reason(arguments -> Files.exists(Path.of("holiday"))),
+                reason(arguments -> new File("holiday").exists()),
+                reason(arguments -> new ZipFile("rates.zip")),
+                reason(arguments -> FileChannel.open(Path.of("rates.bin")))))
+        .containsOnly("it reads files or a network by itself");
   }
 
   @Test

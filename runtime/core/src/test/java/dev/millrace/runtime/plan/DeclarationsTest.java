@@ -257,6 +257,18 @@ class DeclarationsTest extends Planning {
         "paid: its checks name the input 'order' (closest: 'orders'), but its frame inputs are [orders].");
   }
 
+  static final class Alerts {
+    @OnFailure
+    void page() {}
+  }
+
+  @Test
+  void aHookThatAppliesToNoTransformIsAProblem() {
+    assertStartWith(
+        problems(project(Alerts.class)),
+        "page: the hook would never run, as its class has no @Transform.");
+  }
+
   static final class NeedsArguments extends Base {
     NeedsArguments(int unused) {}
   }
