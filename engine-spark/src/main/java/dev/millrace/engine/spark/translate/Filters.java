@@ -1,13 +1,17 @@
 package dev.millrace.engine.spark.translate;
 
+import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.GreaterThanOrEqual;
 import org.apache.spark.sql.catalyst.expressions.IsNotNull;
+import org.apache.spark.sql.catalyst.expressions.SparkPartitionID;
 import org.apache.spark.sql.catalyst.plans.logical.Filter;
+import org.apache.spark.sql.catalyst.plans.logical.Generate;
 import org.apache.spark.sql.catalyst.plans.logical.HintInfo;
 import org.apache.spark.sql.catalyst.plans.logical.Join;
 import org.apache.spark.sql.catalyst.plans.logical.JoinHint;
@@ -57,6 +61,22 @@ final class Filters {
     return plan instanceof Project || plan instanceof Filter
         ? plan.mapChildren(Filters::pinned)
         : plan;
+  }
+
+  /**
+   * Spark moves a semi or anti join below an explode, with the computed columns that it uses, where
+   * they would meet rows that the explode drops. It moves nothing past a condition that is not
+   * deterministic.
+   */
+  static LogicalPlan fencedFromSemiJoin(LogicalPlan left, Expression condition) {
+    boolean exposed =
+        left.exists(Generate.class::isInstance)
+            && (condition.throwable()
+                || left.exists(node -> node.expressions().exists(Expression::throwable)));
+    return exposed
+        ? new Filter(
+            new GreaterThanOrEqual(new SparkPartitionID(), Catalyst.literal(0, Type.INT)), left)
+        : left;
   }
 
   private static Stream<Expression> nullTestsIn(LogicalPlan plan) {

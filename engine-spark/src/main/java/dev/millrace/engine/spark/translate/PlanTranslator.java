@@ -123,12 +123,14 @@ public final class PlanTranslator {
           case ANTI -> LeftAnti$.MODULE$;
           case CROSS -> Cross$.MODULE$;
         };
+    Expression condition = terms.condition(join.condition());
+    boolean filters = type.equals(LeftSemi$.MODULE$) || type.equals(LeftAnti$.MODULE$);
     return Rows.of(
         new Join(
-            left.plan(),
+            filters ? Filters.fencedFromSemiJoin(left.plan(), condition) : left.plan(),
             right.plan(),
             type,
-            Option.apply(terms.condition(join.condition())),
+            Option.apply(condition),
             JoinHint.NONE()));
   }
 

@@ -6,6 +6,7 @@ import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.count;
 import static dev.millrace.api.frame.Functions.dateAdd;
 import static dev.millrace.api.frame.Functions.elementAt;
+import static dev.millrace.api.frame.Functions.explode;
 import static dev.millrace.api.frame.Functions.hex;
 import static dev.millrace.api.frame.Functions.split;
 import static dev.millrace.api.frame.Functions.timestampMicros;
@@ -13,6 +14,7 @@ import static dev.millrace.api.frame.Functions.toUtcTimestamp;
 import static dev.millrace.api.frame.Functions.tryElementAt;
 
 import dev.millrace.api.frame.Expr;
+import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.frame.Window;
 
@@ -51,6 +53,14 @@ final class EdgeCases extends Topic {
             .select(X.multiply(X).as("square")),
         "square: long",
         of(25));
+    gives(
+        "rows that an explode drops cannot fail in a semi join",
+        table("x: string, n: array<int>", of("1", of(7)), of("one", of()))
+            .select(X, explode(N).as("element"))
+            .select(X.cast(Type.INT).as("id"), col("element"))
+            .join(table("id: int", of(1)), JoinType.SEMI, "id"),
+        "id: int, element: int",
+        of(1, 7));
     gives(
         "a range reaches past the greatest long",
         table("x: long", of(Long.MAX_VALUE), of(Long.MAX_VALUE - 1))
