@@ -63,7 +63,10 @@ class KillIT {
               Point.afterCommit("batches", 3)),
           List.of(Point.afterCommit("batches", 2).inFirstBuild()),
           List.of(Point.afterCommit("merged", 1), Point.during("merged", "committed", 15)),
-          List.of(Point.afterCommit("history", 1)),
+          List.of(
+              Point.during("history", "writing", 1500),
+              Point.afterCommit("history", 1),
+              Point.afterCommit("history", 2)),
           List.of(Point.during("days", "writing", 3000), Point.afterCommit("days", 1)),
           List.of(Point.afterCommit("clean", 1), Point.during("clean", "committed", 5)),
           List.of(

@@ -47,7 +47,7 @@ final class Database {
         .filter(options::containsKey)
         .forEach(name -> login.setProperty(name, options.get(name)));
     try (Connection connection = driver().connect(url, login)) {
-      connection.setReadOnly(true);
+      preferReadOnly(connection);
       connection.setAutoCommit(false);
       String table = options.get("table");
       try (PreparedStatement query =
@@ -108,6 +108,14 @@ final class Database {
         }
       }
       return false;
+    }
+  }
+
+  private static void preferReadOnly(Connection connection) {
+    try {
+      connection.setReadOnly(true);
+    } catch (SQLException e) {
+      // SQLite and DuckDB refuse this on an open connection. Nothing is ever committed anyway.
     }
   }
 }
