@@ -17,7 +17,7 @@ public final class TextTable {
   public TextTable(String... headers) {
     widths = new int[headers.length];
     right = new boolean[headers.length];
-    add(headers);
+    row(headers);
   }
 
   public TextTable alignRight(int... columns) {
@@ -29,14 +29,10 @@ public final class TextTable {
 
   /** Adds a row with a cell for each header. */
   public TextTable row(String... cells) {
-    add(cells);
-    return this;
-  }
-
-  private void add(String[] cells) {
     List<String> line = Arrays.stream(cells).map(TerminalText::line).toList();
     Arrays.setAll(widths, column -> Math.max(widths[column], TerminalText.width(line.get(column))));
     lines.add(line);
+    return this;
   }
 
   /** The lines that were added since the last call. */

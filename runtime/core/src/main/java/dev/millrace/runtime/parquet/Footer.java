@@ -51,6 +51,10 @@ record Footer(Location location, long size, ParquetMetadata metadata) {
     return new MillraceException("Cannot read Parquet file " + location + ": " + reason, cause);
   }
 
+  static MillraceException changed() {
+    return new MillraceException("it changed while it was being read. Run again");
+  }
+
   MessageType columns() {
     return metadata.getFileMetaData().getSchema();
   }
@@ -97,7 +101,7 @@ record Footer(Location location, long size, ParquetMetadata metadata) {
   PageReadStore pages(int rowGroup, MessageType wanted) throws IOException {
     try (SeekableByteChannel channel = location.open()) {
       if (channel.size() != size) {
-        throw new MillraceException("it changed while it was being read. Run again");
+        throw changed();
       }
       OpenFile file = new OpenFile(location, channel);
       try (ParquetFileReader reader =

@@ -1,6 +1,5 @@
 package dev.millrace.runtime.parquet;
 
-import dev.millrace.api.MillraceException;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.spi.Split;
 import dev.millrace.runtime.storage.Location;
@@ -80,7 +79,7 @@ final class RowGroupSplit implements Split {
 
   private List<ColumnReader> readers(Footer footer) throws IOException {
     if (footer.rowGroups().get(rowGroup).getRowCount() != rows) {
-      throw new MillraceException("it changed while it was being read. Run again");
+      throw Footer.changed();
     }
     MessageType file = footer.columns();
     MessageType wanted = wanted(file, columns);

@@ -32,7 +32,7 @@ final class StoredTypes {
   }
 
   /** A field that repeats, outside a list or map, is an array. */
-  static Type of(org.apache.parquet.schema.Type stored) {
+  private static Type of(org.apache.parquet.schema.Type stored) {
     return stored.isRepetition(Repetition.REPEATED) ? Type.array(ofOne(stored)) : ofOne(stored);
   }
 

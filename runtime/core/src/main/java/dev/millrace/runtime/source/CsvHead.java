@@ -135,7 +135,7 @@ final class CsvHead {
     }
   }
 
-  boolean isNames(Row row) {
+  private boolean isNames(Row row) {
     return row.cells.stream().allMatch(cell -> isYear(cell) || typeOf(cell).equals(Type.STRING));
   }
 
@@ -151,7 +151,7 @@ final class CsvHead {
   }
 
   /** Whether some word of the row stands above nothing but numbers or dates. */
-  boolean headsValues(int index) {
+  private boolean headsValues(int index) {
     Row row = rows.get(index);
     List<Row> below = table(index + 1);
     return IntStream.range(0, row.extent())

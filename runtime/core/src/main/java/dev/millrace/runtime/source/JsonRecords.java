@@ -13,6 +13,9 @@ import java.io.Reader;
 
 /** The objects in a range of a JSON file, whether they follow one another or lie in an array. */
 abstract class JsonRecords implements TextLayout.Rows {
+  private static final String CUT_OFF =
+      "the JSON ends in the middle of a value. Is the file cut off?";
+
   static final JsonFactory JSON =
       JsonFactory.builder()
           .enable(
@@ -69,7 +72,7 @@ abstract class JsonRecords implements TextLayout.Rows {
       characters = parser.currentLocation().getCharOffset();
       return true;
     } catch (JsonEOFException e) {
-      throw problem("the JSON ends in the middle of a value. Is the file cut off?");
+      throw problem(CUT_OFF);
     } catch (StreamConstraintsException e) {
       throw problem(
           "beyond the limits of "
@@ -82,10 +85,7 @@ abstract class JsonRecords implements TextLayout.Rows {
     } catch (JsonProcessingException e) {
       String cause =
           e.getOriginalMessage().replaceFirst("(?s) \\((start marker|for \\w+ starting) at .*", "");
-      throw problem(
-          cause.contains("end-of-input")
-              ? "the JSON ends in the middle of a value. Is the file cut off?"
-              : "this is not JSON. " + cause);
+      throw problem(cause.contains("end-of-input") ? CUT_OFF : "this is not JSON. " + cause);
     } catch (IOException e) {
       throw file.failure(e);
     }

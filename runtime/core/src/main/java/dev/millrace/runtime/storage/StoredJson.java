@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredJson {
   /** The newest format that this release reads, and the one that it writes. */
-  public static final int FORMAT = 1;
+  private static final int FORMAT = 1;
 
   private static final JsonFactory JSON = new JsonFactory();
 
