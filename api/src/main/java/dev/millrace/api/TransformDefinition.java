@@ -142,7 +142,7 @@ public final class TransformDefinition {
   }
 
   /**
-   * Every dataset that the transform writes: its stored outputs, their deletions and its
+   * Every dataset that the transform writes: its stored outputs, their change logs and its
    * quarantines.
    */
   public List<DatasetName> datasets() {

@@ -3,7 +3,6 @@ package dev.millrace.api.batch;
 import dev.millrace.api.frame.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Booleans. */
 public final class BooleanVector extends Vector {
   private final boolean[] values;
 

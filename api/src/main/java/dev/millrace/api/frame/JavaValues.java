@@ -9,6 +9,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
+import java.time.temporal.TemporalAccessor;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -77,8 +78,7 @@ final class JavaValues {
     return switch (type.kind()) {
       case STRING -> value.toString();
       case BINARY -> ((byte[]) value).clone();
-      case TIMESTAMP ->
-          Instant.from((java.time.temporal.TemporalAccessor) value).truncatedTo(ChronoUnit.MICROS);
+      case TIMESTAMP -> Instant.from((TemporalAccessor) value).truncatedTo(ChronoUnit.MICROS);
       case TIMESTAMP_NTZ -> ((LocalDateTime) value).truncatedTo(ChronoUnit.MICROS);
       default -> value;
     };

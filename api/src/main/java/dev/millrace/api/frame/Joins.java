@@ -11,7 +11,6 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Builds joins. */
 final class Joins {
   private final Relation left;
   private final Relation right;

@@ -83,8 +83,7 @@ final class Constants {
 
   private static void replacement(Term pattern, String replacement) {
     groups(pattern);
-    // An empty first choice always matches, so that Java reads the replacement against the same
-    // groups.
+    // An empty first choice always matches, so Java reads the replacement against the same groups.
     try {
       var unused = Pattern.compile("|" + text(pattern)).matcher("").replaceFirst(replacement);
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {

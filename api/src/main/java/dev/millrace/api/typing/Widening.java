@@ -36,7 +36,7 @@ public final class Widening {
     return terms.stream().map(term -> Casts.to(term, common)).toList();
   }
 
-  static @Nullable Type wider(Type left, Type right) {
+  private static @Nullable Type wider(Type left, Type right) {
     if (left.equals(right) || right.equals(Type.NULL)) {
       return left;
     }

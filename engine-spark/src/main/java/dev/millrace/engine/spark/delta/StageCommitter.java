@@ -20,6 +20,7 @@ import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.FileAction;
 import org.apache.spark.sql.delta.files.DelayedCommitProtocol;
 import scala.Option;
+import scala.Tuple2;
 import scala.collection.immutable.Seq;
 
 /**
@@ -75,7 +76,7 @@ final class StageCommitter extends DelayedCommitProtocol {
 
   @Override
   public FileAction buildActionFromAddedFile(
-      scala.Tuple2<scala.collection.immutable.Map<String, String>, String> added,
+      Tuple2<scala.collection.immutable.Map<String, String>, String> added,
       FileStatus file,
       TaskAttemptContext task) {
     try (ParquetFileReader written =
@@ -111,7 +112,7 @@ final class StageCommitter extends DelayedCommitProtocol {
   @Override
   public void abortTask(TaskAttemptContext task) {
     try {
-      for (scala.Tuple2<?, String> added : asJava(addedFiles())) {
+      for (Tuple2<?, String> added : asJava(addedFiles())) {
         Path file = new Path(new Path(table), new Path(URI.create(added._2())));
         file.getFileSystem(task.getConfiguration()).delete(file, false);
       }

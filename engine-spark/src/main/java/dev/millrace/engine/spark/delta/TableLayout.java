@@ -21,6 +21,7 @@ import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.schema.SchemaMergingUtils;
 import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
+import scala.Option;
 
 /** Gives a transaction the schema and partitioning that its rows need. */
 final class TableLayout {
@@ -111,7 +112,7 @@ final class TableLayout {
         schema.json(),
         ScalaCollections.seq(partitions),
         table.configuration(),
-        table.createdTime().orElse(() -> scala.Option.apply(System.currentTimeMillis())));
+        table.createdTime().orElse(() -> Option.apply(System.currentTimeMillis())));
   }
 
   private static Metadata withMapping(Metadata table) {

@@ -69,8 +69,8 @@ final class SplitRelation extends BaseRelation implements CatalystScan {
   }
 
   @Override
-  @SuppressWarnings(
-      "unchecked") // Without conversion, Spark expects its internal rows under this type.
+  // Without conversion, Spark expects its internal rows under this type.
+  @SuppressWarnings("unchecked")
   public RDD<Row> buildScan(Seq<Attribute> columns, Seq<Expression> filters) {
     Schema whole = source.schema();
     List<Integer> positions =

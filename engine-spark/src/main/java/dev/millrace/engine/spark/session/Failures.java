@@ -6,6 +6,7 @@ import java.nio.channels.ClosedByInterruptException;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
+import org.apache.spark.SparkThrowable;
 
 /** What a caller is told when work on Spark ends in an exception. */
 public final class Failures {
@@ -49,7 +50,7 @@ public final class Failures {
       cancelled.initCause(failure);
       return cancelled;
     }
-    if (chain(failure).noneMatch(org.apache.spark.SparkThrowable.class::isInstance)) {
+    if (chain(failure).noneMatch(SparkThrowable.class::isInstance)) {
       return failure;
     }
     RuntimeException translated = SparkErrors.translate(unchecked(failure));

@@ -18,8 +18,6 @@ import scala.Option;
  * and which stops when the JVM does.
  */
 final class ParentSession {
-  private static final String MASTER = "spark.master";
-
   private static final AtomicReference<@Nullable SparkSession> STARTED = new AtomicReference<>();
 
   private ParentSession() {}
@@ -45,7 +43,7 @@ final class ParentSession {
   private static synchronized SparkSession runningOrNew(Map<String, String> settings) {
     SparkSession started = STARTED.get();
     if (started != null && !started.sparkContext().isStopped()) {
-      return requireMaster(started, settings.get(MASTER));
+      return requireMaster(started, settings.get(StartSettings.MASTER));
     }
 
     Option<SparkSession> running =
@@ -79,7 +77,7 @@ final class ParentSession {
 
     QuietLog.unlessConfigured();
     Map<String, String> chosen = new HashMap<>(StartSettings.ANYWHERE);
-    if (isLocal(settings.get(MASTER))) {
+    if (isLocal(settings.get(StartSettings.MASTER))) {
       // Keeps Spark from looking up this machine's name and addresses.
       Utils.setCustomHostname(StartSettings.LOOPBACK);
       chosen.putAll(StartSettings.embedded());

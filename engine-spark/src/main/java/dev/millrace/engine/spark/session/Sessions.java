@@ -89,7 +89,7 @@ public final class Sessions implements AutoCloseable {
     return session.conf().isModifiable(key)
         || (ConfigEntry.findEntry(key) == null
             && !key.startsWith("spark.hadoop.")
-            && !key.equals("spark.master"));
+            && !key.equals(StartSettings.MASTER));
   }
 
   /** The session of the transform that this thread runs, or else the engine's. */

@@ -10,6 +10,7 @@ import org.apache.spark.util.Utils;
 
 /** The settings of a Spark that Millrace starts. Any that the user gives take their place. */
 final class StartSettings {
+  static final String MASTER = "spark.master";
   static final String LOOPBACK = "127.0.0.1";
 
   /** Settings to which the user's values are added. */
@@ -30,7 +31,7 @@ final class StartSettings {
 
   static Map<String, String> embedded() {
     Map<String, String> settings = new HashMap<>();
-    settings.put("spark.master", "local[*]");
+    settings.put(MASTER, "local[*]");
     settings.put("spark.driver.host", LOOPBACK);
     settings.put("spark.driver.bindAddress", LOOPBACK);
     settings.put("spark.ui.enabled", "false");

@@ -2,6 +2,7 @@ package dev.millrace.engine.spark.translate;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.DataException;
+import java.time.DateTimeException;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -46,7 +47,7 @@ public final class SparkErrors {
     if (kind == null && failure instanceof ArithmeticException) {
       kind = DataException.Kind.OVERFLOW;
     }
-    if (kind == null && failure instanceof java.time.DateTimeException) {
+    if (kind == null && failure instanceof DateTimeException) {
       kind = DataException.Kind.INVALID_ARGUMENT;
     }
     return kind == null ? failure : failed(kind, expression, failure);

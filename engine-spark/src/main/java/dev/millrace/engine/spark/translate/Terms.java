@@ -5,6 +5,7 @@ import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
+import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 
 /** Translates terms over one input's columns. */
@@ -46,8 +47,7 @@ final class Terms {
   /** A filter's or a join's condition, whose top-level parts Spark may place one by one. */
   Expression condition(Term term) {
     if (term instanceof Term.Call call && call.function() == ScalarFunction.AND) {
-      return new org.apache.spark.sql.catalyst.expressions.And(
-          condition(call.arguments().get(0)), condition(call.arguments().get(1)));
+      return new And(condition(call.arguments().get(0)), condition(call.arguments().get(1)));
     }
     return translate(term);
   }

@@ -80,10 +80,6 @@ public final class SparkTypes {
     return new Schema(fields(schema, ""));
   }
 
-  public static Type fromSpark(DataType type) {
-    return fromSpark(type, "value");
-  }
-
   private static List<Field> fields(StructType struct, String prefix) {
     return Arrays.stream(struct.fields())
         .map(field -> new Field(field.name(), fromSpark(field.dataType(), prefix + field.name())))
