@@ -3,6 +3,7 @@ package dev.millrace.api.frame;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Names;
+import dev.millrace.api.ParamSpec;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -24,7 +25,8 @@ public record FrameRow(Schema schema, List<@Nullable Object> values) {
 
   /** The value as this class, if it can be that without changing. */
   public <T> @Nullable T get(String column, Class<T> type) {
-    return type.cast(read(position(column), type));
+    Object value = read(position(column), type);
+    return value == null ? null : ParamSpec.cast(value, type);
   }
 
   public @Nullable String getString(String column) {

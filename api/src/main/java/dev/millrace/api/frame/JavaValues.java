@@ -159,7 +159,7 @@ final class JavaValues {
       return value;
     }
     Object exact = Numbers.exactly(value, wanted);
-    if (exact == null) {
+    if (exact == null || (wanted.kind().isFloating() && isRounded(value, (Number) exact))) {
       throw new DataException(
           DataException.Kind.OVERFLOW,
           subject + " holds " + value + ", which does not fit in " + raw.getSimpleName());
@@ -168,6 +168,20 @@ final class JavaValues {
       return raw == BigInteger.class ? decimal.toBigInteger() : new BigDecimal(value.toString());
     }
     return exact;
+  }
+
+  /**
+   * A decimal is asked for as its nearest floating value, but a whole number or a double must keep
+   * its digits.
+   */
+  private static boolean isRounded(Number value, Number floating) {
+    if (value instanceof Double wide) {
+      return !wide.equals(floating.doubleValue())
+          && !wide.equals(Double.valueOf(floating.toString()));
+    }
+    return !(value instanceof BigDecimal || value instanceof Float)
+        && new BigDecimal(floating.doubleValue()).compareTo(BigDecimal.valueOf(value.longValue()))
+            != 0;
   }
 
   private static Object plain(Object value, Class<?> raw, String subject) {
@@ -187,7 +201,14 @@ final class JavaValues {
     if (raw == ZonedDateTime.class) {
       return ((Instant) value).atZone(ZoneOffset.UTC);
     }
-    return raw == UUID.class ? UUID.fromString((String) value) : value;
+    try {
+      return raw == UUID.class ? UUID.fromString((String) value) : value;
+    } catch (IllegalArgumentException e) {
+      throw new DataException(
+          DataException.Kind.INVALID_CAST,
+          subject + " holds '" + value + "', which is not a UUID",
+          e);
+    }
   }
 
   private static Map<@Nullable Object, @Nullable Object> mapped(

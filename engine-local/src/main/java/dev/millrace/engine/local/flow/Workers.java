@@ -39,6 +39,9 @@ public final class Workers implements AutoCloseable {
             job -> {
               Thread thread = new Thread(null, job, "millrace-local", STACK_BYTES);
               thread.setDaemon(true);
+              // Jobs hand their failures to whoever waits for them. What is left is an idle thread
+              // that meets a full heap, which has nothing to tell.
+              thread.setUncaughtExceptionHandler((idle, failure) -> {});
               thread.setContextClassLoader(classLoader);
               return thread;
             });

@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Which options a source has, and what each one takes. */
 final class OptionRules {
+  /** As a parameter, as {@code //user:password@host}, or as Oracle's {@code user/password@host}. */
+  private static final Pattern PASSWORD_IN_URL =
+      Pattern.compile(
+          "(?i)(password|pwd)=[^;&]|//[^/:@;?]*:[^/@;?]+@|^jdbc:oracle:\\w+:[^/@]*/[^@]+@");
+
   private static final List<String> NAMES =
       List.of(
           "path",
@@ -69,7 +74,7 @@ final class OptionRules {
       if (spec.options().containsKey("table") == spec.options().containsKey("query")) {
         problems.add("a database source needs either 'table' or 'query'");
       }
-      if (Pattern.compile("(?i)(password|pwd)=(?!\\$\\{env:)[^;&]").matcher(address).find()) {
+      if (PASSWORD_IN_URL.matcher(address.replaceAll("\\$\\{env:[^}]+}", "")).find()) {
         problems.add(
             "the URL holds a password. Write it as ${env:NAME}, so that it is never stored or shown");
       }

@@ -14,6 +14,7 @@ import java.sql.Statement;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.AfterEach;
@@ -115,6 +116,19 @@ class JdbcTest {
         .asString()
         .contains("${env:NAME}")
         .doesNotContain("hunter2");
+    for (String address :
+        List.of(
+            "jdbc:mysql://me:%s@db:3306/x",
+            "jdbc:oracle:thin:me/%s@db", "jdbc:x://db?password=%s&ssl=true")) {
+      assertThat(TestFolder.spec(address.formatted("hunter2"), "table", "t").problems())
+          .singleElement()
+          .asString()
+          .contains("holds a password");
+      assertThat(TestFolder.spec(address.formatted("${env:PASSWORD}"), "table", "t").problems())
+          .isEmpty();
+    }
+    assertThat(TestFolder.spec("jdbc:sqlserver://db:1433;user=me@corp", "table", "t").problems())
+        .isEmpty();
     assertThatThrownBy(() -> read("query", "SELECT ${env:PASSWORD} FROM orders"))
         .hasMessageContaining("***")
         .hasMessageNotContaining("hunter2");
