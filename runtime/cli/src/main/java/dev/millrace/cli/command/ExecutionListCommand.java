@@ -4,7 +4,6 @@ import dev.millrace.cli.console.ExecutionView;
 import dev.millrace.cli.console.Json;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.history.Execution;
-import dev.millrace.runtime.history.History;
 import java.util.List;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,7 +22,7 @@ final class ExecutionListCommand extends ProjectCommand {
 
   @Override
   int execute(Millrace millrace) {
-    List<Execution> executions = new History(millrace.root(), console()::warning).list(limit);
+    List<Execution> executions = history(millrace).list(limit);
     if (executions.isEmpty()) {
       console().message("No run is recorded in " + millrace.root() + ".");
     }

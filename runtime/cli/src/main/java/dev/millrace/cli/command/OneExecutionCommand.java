@@ -18,7 +18,7 @@ abstract class OneExecutionCommand extends ProjectCommand {
 
   @Override
   final int execute(Millrace millrace) {
-    History history = new History(millrace.root(), console()::warning);
+    History history = history(millrace);
     show(history, orReject(() -> history.find(id)));
     return ExitStatus.DONE;
   }

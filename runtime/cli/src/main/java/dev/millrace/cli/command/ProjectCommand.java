@@ -7,6 +7,7 @@ import dev.millrace.cli.project.Configuration;
 import dev.millrace.cli.project.Project;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.history.History;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -125,6 +126,10 @@ abstract class ProjectCommand extends Subcommand {
     params.forEach(builder::param);
     customize(builder);
     return builder;
+  }
+
+  final History history(Millrace millrace) {
+    return new History(millrace.root(), console()::warning);
   }
 
   final Project project() {

@@ -52,7 +52,7 @@ final class ReportCommand extends EngineCommand {
               + out
               + "', but must name a file that ends in .html, so that no other file is overwritten.");
     }
-    History history = new History(millrace.root(), console()::warning);
+    History history = history(millrace);
     List<Execution> executions =
         execution == null
             ? history.list(Report.RUNS)

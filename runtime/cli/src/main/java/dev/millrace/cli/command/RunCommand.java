@@ -3,7 +3,6 @@ package dev.millrace.cli.command;
 import dev.millrace.cli.console.Json;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
-import dev.millrace.runtime.history.History;
 import dev.millrace.runtime.history.State;
 import java.util.List;
 import java.util.Optional;
@@ -26,9 +25,7 @@ final class RunCommand extends ExecutingCommand {
   @Override
   int execute(Millrace millrace) {
     RunOptions options = flags.applyTo(selection());
-    return (retry
-            ? Retry.of(new History(millrace.root(), console()::warning), options)
-            : Optional.of(options))
+    return (retry ? Retry.of(history(millrace), options) : Optional.of(options))
         .map(chosen -> report(millrace.run(chosen), false))
         .orElseGet(
             () ->

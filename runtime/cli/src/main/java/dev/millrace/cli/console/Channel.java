@@ -7,8 +7,4 @@ import java.io.OutputStream;
  *
  * @param terminal whether a person is watching, so that lines can be redrawn
  */
-public record Channel(OutputStream bytes, boolean terminal, boolean colour) {
-  public static Channel plain(OutputStream bytes) {
-    return new Channel(bytes, false, false);
-  }
-}
+public record Channel(OutputStream bytes, boolean terminal, boolean colour) {}

@@ -43,13 +43,16 @@ final class Footprint {
 
   /** The class in which the transform is written. */
   static Class<?> homeOf(TransformDefinition transform) {
-    Class<?> type =
-        transform.method().map(DeclaringMethod::target).orElse(transform.compute()).getClass();
+    Class<?> type = rootOf(transform).getClass();
     return LambdaCode.isLambda(type) ? LambdaCode.host(type) : type;
   }
 
+  private static Object rootOf(TransformDefinition transform) {
+    return transform.method().map(DeclaringMethod::target).orElse(transform.compute());
+  }
+
   void collect(Collection<Object> params) throws ReflectiveOperationException {
-    Object root = transform.method().map(DeclaringMethod::target).orElse(transform.compute());
+    Object root = rootOf(transform);
     if (transform.method().isPresent()) {
       Method method = transform.method().orElseThrow().method();
       Member member =

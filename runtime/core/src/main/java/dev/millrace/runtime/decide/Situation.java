@@ -70,7 +70,7 @@ public final class Situation {
   }
 
   /** Every dataset that the transform writes. */
-  public List<DatasetState> datasets() {
+  List<DatasetState> datasets() {
     return List.copyOf(datasets.values());
   }
 

@@ -19,14 +19,14 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Who reads whose unstored results in a plan. */
-public final class Topology {
+final class Topology {
   private final List<Step> steps;
   private final Map<Step, Integer> order = new HashMap<>();
   private final Map<Binding.FromResult, Integer> readings = new HashMap<>();
   private final Map<Step, Set<Step>> readers = new HashMap<>();
   private final Set<Step> awaited = new HashSet<>();
 
-  public Topology(List<Step> steps) {
+  Topology(List<Step> steps) {
     this.steps = steps;
     for (Step step : steps) {
       order.put(step, order.size());

@@ -10,13 +10,12 @@ public final class TransformLog {
 
   private TransformLog() {}
 
-  /** Logs the line and returns true if this thread is running a transform or a hook. */
-  public static boolean offer(String line) {
+  /** Logs the line if this thread is running a transform or a hook. */
+  public static void offer(String line) {
     Consumer<String> log = CURRENT.get();
     if (log != null) {
       log.accept(line);
     }
-    return log != null;
   }
 
   static <T> T during(Consumer<String> log, Supplier<T> work) {

@@ -47,7 +47,7 @@ public record Branches(DeltaStore main) {
       store(branch)
           .list()
           .forEach(
-              dataset -> DeltaStore.delete(store(branch).folder(dataset).resolve("_delta_log")));
+              dataset -> DeltaStore.delete(store(branch).folder(dataset).resolve(DeltaStore.LOG)));
       DeltaStore.children(root).stream()
           .map(Location.Entry::location)
           .filter(child -> !child.name().equals("_millrace"))

@@ -31,7 +31,7 @@ public final class DeltaStore implements DatasetStore {
   static final String BRANCHES = "_branches";
   private static final String STATE = "_state";
   private static final String RECORDS = "_millrace";
-  private static final String LOG = "_delta_log";
+  static final String LOG = "_delta_log";
   private static final Set<String> RESERVED = Set.of(BRANCHES, STATE, RECORDS, LOG);
 
   private final Location root;

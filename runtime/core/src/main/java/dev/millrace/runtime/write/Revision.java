@@ -8,6 +8,7 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.engine.PlanNodes;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +55,6 @@ record Revision(Frame insert, @Nullable Frame evict, @Nullable Frame remember) {
   }
 
   private static boolean hasMap(Type type) {
-    return type instanceof Type.MapOf
-        || (type instanceof Type.ArrayOf array && hasMap(array.element()))
-        || (type instanceof Type.Struct struct
-            && struct.fields().stream().anyMatch(field -> hasMap(field.type())));
+    return type instanceof Type.MapOf || PlanNodes.parts(type).stream().anyMatch(Revision::hasMap);
   }
 }

@@ -78,10 +78,6 @@ final class TableBuild {
     startsOver = true;
   }
 
-  boolean startsOver() {
-    return startsOver;
-  }
-
   /** The rows that the next write adds to, if there are any to keep. */
   Optional<TableVersion> base() {
     DatasetState now = state();
