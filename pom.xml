@@ -14,6 +14,7 @@
     <module>api</module>
     <module>engine-local</module>
     <module>engine-spark</module>
+    <module>runtime/io</module>
     <module>runtime/core</module>
     <module>runtime/testkit</module>
     <module>runtime/cli</module>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-engine-local</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-io</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,7 +12,7 @@
 
   <artifactId>millrace-core</artifactId>
   <name>Millrace runtime</name>
-  <description>Plans and runs pipelines; reads sources and the Delta log; keeps history</description>
+  <description>Plans and runs pipelines; keeps history</description>
 
   <properties>
     <module.name>dev.millrace.runtime</module.name>
@@ -24,37 +24,12 @@
       <artifactId>millrace-api</artifactId>
     </dependency>
     <dependency>
-      <groupId>io.delta</groupId>
-      <artifactId>delta-standalone_2.13</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.delta</groupId>
-      <artifactId>delta-kernel-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>io.delta</groupId>
-      <artifactId>delta-kernel-defaults</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-api</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.hadoop</groupId>
-      <artifactId>hadoop-client-runtime</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-io</artifactId>
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
     </dependency>
     <dependency>
       <groupId>org.eclipse.elk</groupId>
@@ -102,11 +77,6 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.postgresql</groupId>
-      <artifactId>postgresql</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -129,6 +99,7 @@
                   </excludes>
                   <includes>
                     <include>dev.millrace:millrace-api</include>
+                    <include>dev.millrace:millrace-io</include>
                     <include>*:*:*:*:test</include>
                   </includes>
                 </bannedDependencies>

@@ -77,6 +77,24 @@ class ArchitectureTest {
   }
 
   @Test
+  void inputAndOutputKnowNothingOfPipelines() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(
+            "..runtime.storage..",
+            "..runtime.source..",
+            "..runtime.parquet..",
+            "..runtime.delta..",
+            "..runtime.table..",
+            "..runtime.export..",
+            "..runtime.secret..")
+        .should()
+        .dependOnClassesThat()
+        .haveNameMatching("dev\\.millrace\\.api\\..*(Pipeline|Transform).*")
+        .check(product);
+  }
+
+  @Test
   void theCommandReachesEnginesAndTablesThroughTheRuntime() {
     forbid(COMMAND, "dev.millrace.engine..", "org.apache..", "io.delta..", "tech.tablesaw..");
   }

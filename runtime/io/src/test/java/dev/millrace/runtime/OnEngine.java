@@ -2,10 +2,11 @@ package dev.millrace.runtime;
 
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.Source;
-import dev.millrace.runtime.engine.EngineCatalog;
 import java.util.List;
+import java.util.ServiceLoader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
 
@@ -16,8 +17,10 @@ public abstract class OnEngine {
 
   protected OnEngine(String name) {
     engine =
-        EngineCatalog.discover(OnEngine.class.getClassLoader())
-            .find(name)
+        ServiceLoader.load(EngineProvider.class).stream()
+            .map(ServiceLoader.Provider::get)
+            .filter(provider -> provider.name().equals(name))
+            .findFirst()
             .orElseThrow()
             .open(EngineRequest.defaults());
   }
