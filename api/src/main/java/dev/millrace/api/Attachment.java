@@ -1,5 +1,6 @@
 package dev.millrace.api;
 
+import dev.millrace.api.spelling.Names;
 import java.lang.reflect.Method;
 import java.util.List;
 import java.util.Optional;

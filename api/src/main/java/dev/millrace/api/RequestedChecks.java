@@ -1,5 +1,6 @@
 package dev.millrace.api;
 
+import dev.millrace.api.spelling.Names;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;

@@ -38,19 +38,12 @@ final class AddedColumns {
         && plan instanceof Plan.Window last
         && last.partitionBy().equals(partitionBy)
         && last.orderBy().equals(orderBy)
-        && operands(call)
+        && call.terms().stream()
             .allMatch(term -> term.columns().length() <= last.input().schema().size())) {
       List<WindowCall> calls = Stream.concat(last.calls().stream(), Stream.of(call)).toList();
       return grow(new Plan.Window(last.input(), partitionBy, orderBy, calls, schema));
     }
     return grow(new Plan.Window(plan, partitionBy, orderBy, List.of(call), schema));
-  }
-
-  private static Stream<Term> operands(WindowCall call) {
-    if (call instanceof WindowCall.Framed framed) {
-      return framed.aggregate().arguments().stream();
-    }
-    return call instanceof WindowCall.Shift shift ? Stream.of(shift.value()) : Stream.empty();
   }
 
   private Schema plus(String name, Type type) {

@@ -8,7 +8,6 @@ import dev.millrace.api.typing.Calls;
 import dev.millrace.api.typing.Casts;
 import dev.millrace.api.typing.NestedRules;
 import dev.millrace.api.typing.Operands;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -154,8 +153,7 @@ final class Binder {
     } else if (operation == Operation.Plain.GET_FIELD || operation == Operation.Plain.GET_ITEM) {
       return NestedRules.item(arguments.get(0), arguments.get(1));
     } else if (operation == Operation.Plain.NOW) {
-      return new Term.Literal(
-          relation.origins().get(0).opened().truncatedTo(ChronoUnit.MICROS), Type.TIMESTAMP);
+      return Term.Literal.clock(relation.origins().get(0).opened());
     } else if (operation instanceof Operation.Order) {
       throw new SchemaException("asc() and desc() belong in orderBy");
     }

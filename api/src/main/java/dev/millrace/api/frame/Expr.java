@@ -229,6 +229,11 @@ public sealed interface Expr permits Node {
     return over(Window.partitionBy());
   }
 
+  /** Whether this expression reads the current date or time. */
+  default boolean usesClock() {
+    return ((Node) this).contains(Operation.Plain.NOW::equals);
+  }
+
   private Expr branch(String method, @Nullable Object... more) {
     Node node = (Node) this;
     if (!node.operation().equals(new Operation.Call(ScalarFunction.CASE))

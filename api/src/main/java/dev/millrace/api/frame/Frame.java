@@ -34,7 +34,7 @@ public final class Frame {
 
   /** A frame over a plan, for the runtime and for engine tests. Messages call it {@code label}. */
   public static Frame of(String label, Plan plan, Evaluator evaluator) {
-    return new Frame(Relation.of(label, plan), evaluator);
+    return new Frame(Relation.of(label, plan, evaluator.now()), evaluator);
   }
 
   /**

@@ -2,8 +2,7 @@ package dev.millrace.api.frame;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.Names;
-import dev.millrace.api.ParamSpec;
+import dev.millrace.api.spelling.Names;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -26,7 +25,9 @@ public record FrameRow(Schema schema, List<@Nullable Object> values) {
   /** The value as this class, if it can be that without changing. */
   public <T> @Nullable T get(String column, Class<T> type) {
     Object value = read(position(column), type);
-    return value == null ? null : ParamSpec.cast(value, type);
+    @SuppressWarnings("unchecked") // The class of a primitive is declared with its box as T.
+    Class<T> boxed = (Class<T>) JavaTypes.boxed(type);
+    return boxed.cast(value);
   }
 
   public @Nullable String getString(String column) {

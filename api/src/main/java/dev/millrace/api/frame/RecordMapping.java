@@ -1,7 +1,7 @@
 package dev.millrace.api.frame;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;

@@ -23,8 +23,8 @@ final class Relation {
     this.origins = origins;
   }
 
-  static Relation of(String label, Plan plan) {
-    return new Relation(plan, freshSlots(plan), List.of(new Origin(label, plan, Instant.now())));
+  static Relation of(String label, Plan plan, Instant now) {
+    return new Relation(plan, freshSlots(plan), List.of(new Origin(label, plan, now)));
   }
 
   /** The plan with its hidden columns. */

@@ -1,7 +1,7 @@
 package dev.millrace.api.frame;
 
-import dev.millrace.api.Names;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.typing.NestedRules;
 import dev.millrace.api.typing.Operands;
 import java.util.ArrayList;

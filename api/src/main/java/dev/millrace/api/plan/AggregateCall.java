@@ -2,6 +2,7 @@ package dev.millrace.api.plan;
 
 import dev.millrace.api.frame.Type;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,15 @@ public record AggregateCall(
   /** What the call reads: its arguments and its filter. */
   public List<Term> terms() {
     return Stream.concat(arguments.stream(), Stream.ofNullable(filter)).toList();
+  }
+
+  /** This call with each of its {@link #terms} replaced by one of the same type. */
+  public AggregateCall mapTerms(UnaryOperator<Term> change) {
+    return new AggregateCall(
+        function,
+        arguments.stream().map(change).toList(),
+        filter == null ? null : change.apply(filter),
+        type);
   }
 
   @Override

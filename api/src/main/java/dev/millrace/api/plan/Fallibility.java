@@ -11,12 +11,15 @@ public final class Fallibility {
 
   /** False only when no input can make the term raise a {@link DataException}. */
   public static boolean canFail(Term term) {
-    return term instanceof Term.Lambda
-        || (term instanceof Term.Call call && failsByItself(call))
-        || term.arguments().stream().anyMatch(Fallibility::canFail);
+    return term.contains(
+        part ->
+            part instanceof Term.Lambda || (part instanceof Term.Call call && failsByItself(call)));
   }
 
-  /** Whether the call can fail even when its arguments do not. */
+  /**
+   * Whether the call can fail even when its arguments do not. Every function is listed, so that a
+   * new one must be judged.
+   */
   public static boolean failsByItself(Term.Call call) {
     Type type = call.type();
     return switch (call.function()) {
@@ -36,7 +39,95 @@ public final class Fallibility {
       // These overflow only at the very ends of the range of dates and timestamps.
       case DATE_DIFF, LAST_DAY, TRUNC, FROM_UTC_TIMESTAMP, TO_UTC_TIMESTAMP -> true;
       case ELEMENT_AT, TRY_ELEMENT_AT -> call.arguments().get(0).type() instanceof Type.ArrayOf;
-      default -> false;
+      case EQ,
+          NE,
+          LT,
+          LE,
+          GT,
+          GE,
+          EQ_NULL_SAFE,
+          IN,
+          AND,
+          OR,
+          NOT,
+          IS_NULL,
+          IS_NOT_NULL,
+          IS_NAN,
+          CASE,
+          COALESCE,
+          GREATEST,
+          LEAST,
+          TRY_CAST,
+          FLOOR,
+          CEIL,
+          SQRT,
+          EXP,
+          LN,
+          LOG10,
+          LOG2,
+          SIGNUM,
+          SIN,
+          COS,
+          TAN,
+          ASIN,
+          ACOS,
+          ATAN,
+          POW,
+          ATAN2,
+          LENGTH,
+          UPPER,
+          LOWER,
+          INITCAP,
+          TRIM,
+          LTRIM,
+          RTRIM,
+          REVERSE,
+          SUBSTRING,
+          CONCAT,
+          CONCAT_WS,
+          CONTAINS,
+          STARTS_WITH,
+          ENDS_WITH,
+          INSTR,
+          REPLACE,
+          TRANSLATE,
+          LPAD,
+          RPAD,
+          LIKE,
+          RLIKE,
+          SPLIT,
+          REGEXP_EXTRACT,
+          REGEXP_REPLACE,
+          MD5,
+          SHA1,
+          SHA2,
+          CRC32,
+          HEX,
+          BASE64,
+          YEAR,
+          QUARTER,
+          MONTH,
+          DAY_OF_MONTH,
+          DAY_OF_WEEK,
+          DAY_OF_YEAR,
+          WEEK_OF_YEAR,
+          HOUR,
+          MINUTE,
+          SECOND,
+          DATE_FORMAT,
+          TRY_TO_TIMESTAMP,
+          UNIX_MICROS,
+          TIMESTAMP_MICROS,
+          ARRAY,
+          STRUCT,
+          FIELD,
+          SIZE,
+          ARRAY_CONTAINS,
+          SORT_ARRAY,
+          ARRAY_DISTINCT,
+          MAP_KEYS,
+          MAP_VALUES ->
+          false;
     };
   }
 

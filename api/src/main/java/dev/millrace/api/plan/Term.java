@@ -4,9 +4,14 @@ import dev.millrace.api.frame.DataException;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import java.io.Serializable;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A checked expression over one row of a plan's input. {@code toString} is for messages. */
@@ -20,10 +25,34 @@ public sealed interface Term extends Serializable {
 
   /** This term with each column replaced. */
   default Term mapColumns(Function<Column, Term> replace) {
-    if (this instanceof Column column) {
-      return replace.apply(column);
+    return rewrite(term -> term instanceof Column column ? replace.apply(column) : term);
+  }
+
+  /** Applies {@code rule} to each part of this term, after that part's arguments. */
+  default Term rewrite(UnaryOperator<Term> rule) {
+    List<Term> arguments = new ArrayList<>(arguments().size());
+    for (Term argument : arguments()) {
+      arguments.add(argument.rewrite(rule));
     }
-    return withArguments(arguments().stream().map(term -> term.mapColumns(replace)).toList());
+    return rule.apply(withArguments(arguments));
+  }
+
+  /** Whether this term or any part of it passes the test. */
+  default boolean contains(Predicate<Term> test) {
+    if (test.test(this)) {
+      return true;
+    }
+    for (Term argument : arguments()) {
+      if (argument.contains(test)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether this term reads the current date or time. */
+  default boolean usesClock() {
+    return contains(term -> term instanceof Literal literal && literal.isClock());
   }
 
   /** This term computed from other arguments of the same types. */
@@ -59,11 +88,25 @@ public sealed interface Term extends Serializable {
     }
   }
 
-  /** A Java value, as {@link Type} lists them. */
-  record Literal(@Nullable Object value, Type type) implements Term {
+  /**
+   * A Java value, as {@link Type} lists them.
+   *
+   * @param isClock whether the value is the run's current timestamp. An engine treats it as any
+   *     other constant
+   */
+  record Literal(@Nullable Object value, Type type, boolean isClock) implements Term {
+    public Literal(@Nullable Object value, Type type) {
+      this(value, type, false);
+    }
+
+    /** The current timestamp, as read at {@code now}. */
+    public static Literal clock(Instant now) {
+      return new Literal(now.truncatedTo(ChronoUnit.MICROS), Type.TIMESTAMP, true);
+    }
+
     @Override
     public String toString() {
-      return Notation.value(value);
+      return isClock ? "current_timestamp()" : Notation.value(value);
     }
   }
 

@@ -2,18 +2,20 @@ package dev.millrace.api.plan;
 
 import dev.millrace.api.frame.Type;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** One column that a {@link Plan.Window} adds. */
 public sealed interface WindowCall {
   Type type();
 
   /** What the call reads, apart from its window's keys. */
-  default List<Term> terms() {
-    if (this instanceof Shift shift) {
-      return List.of(shift.value());
-    }
-    return this instanceof Framed framed ? framed.aggregate().terms() : List.of();
-  }
+  List<Term> terms();
+
+  /**
+   * This call with each of its {@link #terms} replaced by one of the same type, and a literal by a
+   * literal.
+   */
+  WindowCall mapTerms(UnaryOperator<Term> change);
 
   /** A position in the partition's order, from 1. */
   enum Ranking implements WindowCall {
@@ -25,6 +27,16 @@ public sealed interface WindowCall {
     public Type type() {
       return Type.INT;
     }
+
+    @Override
+    public List<Term> terms() {
+      return List.of();
+    }
+
+    @Override
+    public WindowCall mapTerms(UnaryOperator<Term> change) {
+      return this;
+    }
   }
 
   /** The row's bucket, from 1, with the larger buckets first. */
@@ -32,6 +44,16 @@ public sealed interface WindowCall {
     @Override
     public Type type() {
       return Type.INT;
+    }
+
+    @Override
+    public List<Term> terms() {
+      return List.of();
+    }
+
+    @Override
+    public WindowCall mapTerms(UnaryOperator<Term> change) {
+      return this;
     }
   }
 
@@ -43,6 +65,16 @@ public sealed interface WindowCall {
     @Override
     public Type type() {
       return value.type();
+    }
+
+    @Override
+    public List<Term> terms() {
+      return List.of(value, fallback);
+    }
+
+    @Override
+    public WindowCall mapTerms(UnaryOperator<Term> change) {
+      return new Shift(change.apply(value), rows, (Term.Literal) change.apply(fallback));
     }
   }
 
@@ -58,6 +90,16 @@ public sealed interface WindowCall {
     @Override
     public Type type() {
       return aggregate.type();
+    }
+
+    @Override
+    public List<Term> terms() {
+      return aggregate.terms();
+    }
+
+    @Override
+    public WindowCall mapTerms(UnaryOperator<Term> change) {
+      return new Framed(aggregate.mapTerms(change), unit, start, end);
     }
   }
 

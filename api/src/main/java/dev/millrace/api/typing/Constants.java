@@ -1,10 +1,10 @@
 package dev.millrace.api.typing;
 
-import dev.millrace.api.Names;
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.spelling.Names;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;

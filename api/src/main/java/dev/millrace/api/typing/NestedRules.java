@@ -1,12 +1,12 @@
 package dev.millrace.api.typing;
 
-import dev.millrace.api.Names;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.spelling.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.store.BuildRecord;

@@ -1,7 +1,7 @@
 package dev.millrace.testkit;
 
-import dev.millrace.api.Names;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.MemorySource;
 import java.util.List;
 

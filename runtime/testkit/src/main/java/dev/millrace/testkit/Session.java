@@ -1,12 +1,12 @@
 package dev.millrace.testkit;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.Names;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;

@@ -1,6 +1,6 @@
 package dev.millrace.cli.command;
 
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.cli.console.Json;
 import dev.millrace.cli.console.Style;
 import dev.millrace.cli.console.Wording;

@@ -1,7 +1,7 @@
 package dev.millrace.cli.command;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.cli.console.Wording;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;

@@ -1,6 +1,6 @@
 package dev.millrace.cli.project;
 
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;

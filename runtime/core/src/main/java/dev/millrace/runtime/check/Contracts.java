@@ -1,9 +1,9 @@
 package dev.millrace.runtime.check;
 
 import dev.millrace.api.Check;
-import dev.millrace.api.Names;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
 import java.util.ArrayList;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.millrace.runtime.compare;
 
-import dev.millrace.api.Names;
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.SchemaException;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.table.TableVersion;

@@ -3,8 +3,8 @@ package dev.millrace.runtime.engine;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.EngineProvider;
 import java.security.CodeSource;
 import java.util.ArrayList;

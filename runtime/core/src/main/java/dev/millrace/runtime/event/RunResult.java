@@ -1,7 +1,7 @@
 package dev.millrace.runtime.event;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.MemorySource;
 import java.time.Duration;
 import java.time.Instant;

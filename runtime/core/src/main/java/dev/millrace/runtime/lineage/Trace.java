@@ -2,8 +2,8 @@ package dev.millrace.runtime.lineage;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;

@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.InputSpec;
-import dev.millrace.api.Names;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.spelling.Names;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;

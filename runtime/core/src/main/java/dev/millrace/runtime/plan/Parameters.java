@@ -1,8 +1,8 @@
 package dev.millrace.runtime.plan;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
 import dev.millrace.api.ParamSpec;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.secret.Secrets;
 import java.util.List;
 import java.util.Set;

@@ -1,6 +1,6 @@
 package dev.millrace.runtime.plan;
 
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;

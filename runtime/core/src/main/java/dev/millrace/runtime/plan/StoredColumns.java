@@ -1,12 +1,12 @@
 package dev.millrace.runtime.plan;
 
 import dev.millrace.api.KeySpec;
-import dev.millrace.api.Names;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.engine.PlanNodes;
 import java.util.ArrayList;
 import java.util.List;

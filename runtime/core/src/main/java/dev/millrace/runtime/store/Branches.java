@@ -1,7 +1,7 @@
 package dev.millrace.runtime.store;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.storage.WriterLock;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.millrace.runtime.export;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;

@@ -1,6 +1,6 @@
 package dev.millrace.runtime.source;
 
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.storage.Location;
 import java.util.ArrayList;
 import java.util.Collection;

@@ -2,7 +2,7 @@ package dev.millrace.runtime.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.millrace.runtime.source;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.Names;
+import dev.millrace.api.spelling.Names;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;

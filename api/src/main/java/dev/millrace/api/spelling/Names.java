@@ -1,4 +1,4 @@
-package dev.millrace.api;
+package dev.millrace.api.spelling;
 
 import java.util.Collection;
 import java.util.Locale;
