@@ -1,11 +1,11 @@
 package dev.millrace.api.frame;
 
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** A plan with a {@link Slot} for each of its columns, and the inputs that it was made from. */
@@ -91,7 +91,7 @@ final class Relation {
     Schema schema = new Schema(Selected.fields(columns));
     List<Term> terms = Selected.terms(columns);
     Plan projected =
-        schema.equals(input.schema()) && passesThrough(terms)
+        schema.equals(input.schema()) && Terms.areAllColumns(terms, input.schema().size())
             ? input
             : new Plan.Project(input, terms, schema);
     return with(projected, columns.stream().map(Selected::slot).toList());
@@ -101,11 +101,6 @@ final class Relation {
     List<Origin> all = new ArrayList<>(origins);
     other.origins.stream().filter(origin -> !isInput(origin.plan())).forEach(all::add);
     return new Relation(plan, slots, all);
-  }
-
-  private static boolean passesThrough(List<Term> terms) {
-    return IntStream.range(0, terms.size())
-        .allMatch(i -> terms.get(i) instanceof Term.Column column && column.index() == i);
   }
 
   private static List<Slot> freshSlots(Plan plan) {

@@ -44,9 +44,9 @@ public sealed interface Plan {
   }
 
   /**
-   * Applies {@code rule} once to each node, after its inputs have been rewritten. A node whose
-   * inputs did not change is given as the same object, and a shared node stays shared. Safe at any
-   * depth.
+   * Applies {@code rule} once to each node, in the order of {@link #nodes} and over its rewritten
+   * inputs. A node whose inputs did not change is given as the same object, and a shared node stays
+   * shared. Safe at any depth.
    */
   default Plan rewrite(UnaryOperator<Plan> rule) {
     return Rewriting.rewrite(this, rule);

@@ -1,5 +1,6 @@
 package dev.millrace.engine.local;
 
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
@@ -10,8 +11,7 @@ import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Morsel;
 import dev.millrace.engine.local.flow.Workers;
-import dev.millrace.engine.local.optimize.Columns;
-import dev.millrace.engine.local.term.Terms;
+import dev.millrace.engine.local.optimize.SelectedColumns;
 import java.util.List;
 
 /** Starts flows from sources. */
@@ -20,7 +20,7 @@ final class Scans {
 
   /** The scan's rows, less any that the source can tell will fail the condition or a filter. */
   static Flow read(Plan.Scan scan, Term condition, List<KeyFilter> filters, Workers workers) {
-    Columns columns = (Columns) scan.source();
+    SelectedColumns columns = (SelectedColumns) scan.source();
     if (columns.source() instanceof MemorySource memory) {
       // Its splits are its batches, and one of them may hold everything.
       return Flow.of(

@@ -1,12 +1,12 @@
 package dev.millrace.engine.local.filter;
 
 import dev.millrace.api.batch.Batch;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.expression.Kernels;
 import dev.millrace.engine.local.expression.Selector;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.term.Projection;
-import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Spare;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.BitSet;

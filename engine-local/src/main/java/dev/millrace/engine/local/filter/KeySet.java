@@ -4,9 +4,9 @@ import dev.millrace.api.batch.IntVector;
 import dev.millrace.api.batch.LongVector;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
-import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Longs;
 import java.util.List;
 

@@ -1,10 +1,10 @@
 package dev.millrace.engine.local.join;
 
+import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
-import dev.millrace.engine.local.optimize.Estimate;
 import java.util.List;
 
 /** What joins need of the execution that they are part of. */

@@ -1,11 +1,11 @@
 package dev.millrace.engine.local.join;
 
 import dev.millrace.api.frame.JoinType;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;

@@ -2,12 +2,12 @@ package dev.millrace.engine.local.join;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.Estimate;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
-import dev.millrace.engine.local.optimize.Estimate;
-import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.BitSet;

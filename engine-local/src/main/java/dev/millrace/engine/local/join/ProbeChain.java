@@ -1,10 +1,10 @@
 package dev.millrace.engine.local.join;
 
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.term.Equality;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;

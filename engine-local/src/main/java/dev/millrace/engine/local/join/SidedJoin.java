@@ -1,6 +1,7 @@
 package dev.millrace.engine.local.join;
 
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.expression.Kernels;
@@ -8,7 +9,6 @@ import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.filter.KeySet;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.term.Equality;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.List;
 

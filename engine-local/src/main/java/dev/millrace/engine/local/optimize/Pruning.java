@@ -1,13 +1,11 @@
 package dev.millrace.engine.local.optimize;
 
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.plan.SortKey;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.plan.WindowCall;
-import dev.millrace.engine.local.term.Calls;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -15,53 +13,76 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /** Leaves out the columns, and the computations behind them, that nothing reads. */
-final class Pruning {
-  private Pruning() {}
+final class Pruning implements Plan.Visitor<Plan> {
+  private final BitSet needed;
+
+  private Pruning(BitSet needed) {
+    this.needed = needed;
+  }
 
   /** The plan with exactly the columns {@code needed}, in their order. */
   static Plan keep(Plan plan, BitSet needed) {
-    if (plan instanceof Plan.Scan scan) {
-      if (scan.source() instanceof SharedResult shared) {
-        shared.need(needed);
-      }
-      return new Plan.Scan(new Columns(scan.source(), positions(needed), schema(plan, needed)));
-    } else if (plan instanceof Plan.Project project) {
-      List<Term> terms = needed.stream().mapToObj(project.terms()::get).toList();
-      BitSet read = Terms.columns(terms);
-      return Plans.project(
-          keep(project.input(), read),
-          terms.stream().map(Terms.onto(read)).toList(),
-          schema(plan, needed));
-    } else if (plan instanceof Plan.Filter filter) {
-      BitSet read = with(needed, List.of(filter.condition()));
-      return narrow(
-          new Plan.Filter(keep(filter.input(), read), Terms.onto(read).apply(filter.condition())),
-          read,
-          needed);
-    } else if (plan instanceof Plan.Sort sort && needed.isEmpty()) {
-      return keep(sort.input(), needed);
-    } else if (plan instanceof Plan.Sort sort) {
-      BitSet read = with(needed, sort.keys().stream().map(SortKey::term).toList());
-      return narrow(
-          new Plan.Sort(keep(sort.input(), read), Calls.map(sort.keys(), Terms.onto(read))),
-          read,
-          needed);
-    } else if (plan instanceof Plan.Limit limit) {
-      return PushDown.limit(limit, keep(limit.input(), needed));
-    } else if (plan instanceof Plan.Join join) {
-      return join(join, needed);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate, needed);
-    } else if (plan instanceof Plan.Window window) {
-      return window(window, needed);
-    } else if (plan instanceof Plan.Explode explode) {
-      return explode(explode, needed);
-    }
-    return new Plan.Union(
-        plan.inputs().stream().map(input -> keep(input, needed)).toList(), schema(plan, needed));
+    return plan.accept(new Pruning(needed));
   }
 
-  private static Plan join(Plan.Join join, BitSet needed) {
+  @Override
+  public Plan scan(Plan.Scan scan) {
+    if (scan.source() instanceof SharedResult shared) {
+      shared.need(needed);
+    }
+    return new Plan.Scan(
+        new SelectedColumns(scan.source(), positions(needed), schema(scan, needed)));
+  }
+
+  @Override
+  public Plan held(Plan.Held held) {
+    throw new IllegalStateException("Tables become scans before pruning");
+  }
+
+  @Override
+  public Plan project(Plan.Project project) {
+    List<Term> terms = needed.stream().mapToObj(project.terms()::get).toList();
+    BitSet read = Terms.columns(terms);
+    return projection(
+        keep(project.input(), read),
+        terms.stream().map(Terms.onto(read)).toList(),
+        schema(project, needed));
+  }
+
+  @Override
+  public Plan filter(Plan.Filter filter) {
+    BitSet read = with(needed, filter.terms());
+    return narrow(
+        new Plan.Filter(keep(filter.input(), read), Terms.onto(read).apply(filter.condition())),
+        read,
+        needed);
+  }
+
+  @Override
+  public Plan sort(Plan.Sort sort) {
+    if (needed.isEmpty()) {
+      return keep(sort.input(), needed);
+    }
+    BitSet read = with(needed, sort.terms());
+    return narrow(
+        new Plan.Sort(keep(sort.input(), read), sort.keys()).mapTerms(Terms.onto(read)),
+        read,
+        needed);
+  }
+
+  @Override
+  public Plan limit(Plan.Limit limit) {
+    return belowProjections(limit, keep(limit.input(), needed));
+  }
+
+  @Override
+  public Plan union(Plan.Union union) {
+    return new Plan.Union(
+        union.inputs().stream().map(input -> keep(input, needed)).toList(), schema(union, needed));
+  }
+
+  @Override
+  public Plan join(Plan.Join join) {
     BitSet read = with(needed, List.of(join.condition()));
     int leftWidth = join.left().schema().size();
     Plan left = keep(join.left(), read.get(0, leftWidth));
@@ -78,7 +99,8 @@ final class Pruning {
         needed);
   }
 
-  private static Plan aggregate(Plan.Aggregate aggregate, BitSet needed) {
+  @Override
+  public Plan aggregate(Plan.Aggregate aggregate) {
     int keys = aggregate.keys().size();
     List<AggregateCall> calls =
         needed.get(keys, Integer.MAX_VALUE).stream().mapToObj(aggregate.calls()::get).toList();
@@ -92,13 +114,14 @@ final class Pruning {
         new Plan.Aggregate(
             keep(aggregate.input(), read),
             aggregate.keys().stream().map(moved).toList(),
-            calls.stream().map(call -> Calls.map(call, moved)).toList(),
+            calls.stream().map(call -> call.mapTerms(moved)).toList(),
             schema(aggregate, given)),
         given,
         needed);
   }
 
-  private static Plan window(Plan.Window window, BitSet needed) {
+  @Override
+  public Plan window(Plan.Window window) {
     int width = window.input().schema().size();
     List<WindowCall> calls =
         needed.get(width, Integer.MAX_VALUE).stream().mapToObj(window.calls()::get).toList();
@@ -114,14 +137,15 @@ final class Pruning {
         new Plan.Window(
             keep(window.input(), given.get(0, width)),
             window.partitionBy().stream().map(moved).toList(),
-            Calls.map(window.orderBy(), moved),
-            calls.stream().map(call -> Calls.map(call, moved)).toList(),
+            window.orderBy().stream().map(key -> key.mapTerm(moved)).toList(),
+            calls.stream().map(call -> call.mapTerms(moved)).toList(),
             schema(window, given)),
         given,
         needed);
   }
 
-  private static Plan explode(Plan.Explode explode, BitSet needed) {
+  @Override
+  public Plan explode(Plan.Explode explode) {
     int width = explode.input().schema().size();
     BitSet given = with(needed, List.of(explode.array()));
     given.set(width);
@@ -140,10 +164,34 @@ final class Pruning {
     int[] all = given.stream().toArray();
     List<Integer> kept =
         needed.stream().mapToObj(column -> Arrays.binarySearch(all, column)).toList();
-    return Plans.project(
+    return projection(
         plan,
         kept.stream().<Term>map(column -> Term.Column.of(plan.schema(), column)).toList(),
         plan.schema().select(kept));
+  }
+
+  /** Puts a limit below projections, where it can meet a sort. */
+  private static Plan belowProjections(Plan.Limit limit, Plan input) {
+    return input instanceof Plan.Project project
+        ? project.withInputs(List.of(belowProjections(limit, project.input())))
+        : new Plan.Limit(input, limit.offset(), limit.count());
+  }
+
+  /** A projection, folded into the one below where either only passes columns on. */
+  private static Plan projection(Plan input, List<Term> terms, Schema schema) {
+    if (Terms.areAllColumns(terms, input.schema().size())) {
+      return input;
+    }
+    if (input instanceof Plan.Project below
+        && (Terms.asPositions(below.terms()).isPresent()
+            || (Terms.asPositions(terms).isPresent()
+                && Terms.columns(terms).cardinality() == terms.size()))) {
+      return new Plan.Project(
+          below.input(),
+          terms.stream().map(term -> Terms.inline(term, below.terms())).toList(),
+          schema);
+    }
+    return new Plan.Project(input, terms, schema);
   }
 
   private static BitSet with(BitSet needed, List<Term> terms) {

@@ -11,7 +11,6 @@ import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
 import java.util.BitSet;
 import java.util.List;
-import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +21,7 @@ final class SharedResult implements Source {
   private final Plan plan;
   private final Function<Plan, List<Batch>> evaluator;
   private final BitSet needed = new BitSet();
-  private @Nullable Plan optimized;
+  private @Nullable Plan pruned;
   private @Nullable Source rows;
 
   SharedResult(Plan plan, Function<Plan, List<Batch>> evaluator) {
@@ -35,12 +34,12 @@ final class SharedResult implements Source {
   }
 
   /** Called once every reader has said what it needs. */
-  void optimize(BiFunction<Plan, BitSet, Plan> optimizer) {
-    optimized = optimizer.apply(plan, needed);
+  void prune() {
+    pruned = Pruning.keep(plan, needed);
   }
 
-  Plan optimized() {
-    return requireNonNull(optimized);
+  Plan pruned() {
+    return requireNonNull(pruned);
   }
 
   @Override
@@ -71,7 +70,7 @@ final class SharedResult implements Source {
 
   private Source rows() {
     if (rows == null) {
-      rows = new MemorySource(name(), optimized().schema(), evaluator.apply(optimized()));
+      rows = new MemorySource(name(), pruned().schema(), evaluator.apply(pruned()));
     }
     return rows;
   }

@@ -2,6 +2,7 @@ package dev.millrace.engine.local.sort;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.SortKey;
@@ -11,7 +12,6 @@ import dev.millrace.engine.local.expression.Selector;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.term.Projection;
-import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,7 @@
 package dev.millrace.engine.local.term;
 
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import java.util.BitSet;

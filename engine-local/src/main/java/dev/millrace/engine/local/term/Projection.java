@@ -2,6 +2,7 @@ package dev.millrace.engine.local.term;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.expression.Kernel;
 import dev.millrace.engine.local.expression.Kernels;

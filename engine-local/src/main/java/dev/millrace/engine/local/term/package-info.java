@@ -1,2 +1,2 @@
-/** Takes terms apart, moves them between inputs and evaluates several at once. */
+/** Finds join keys in terms, and evaluates several terms at once. */
 package dev.millrace.engine.local.term;

@@ -5,6 +5,7 @@ import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.batch.IntVector;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.SortKey;
@@ -21,8 +22,6 @@ import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.sort.HeldRows;
 import dev.millrace.engine.local.sort.Order;
 import dev.millrace.engine.local.sort.SortCodes;
-import dev.millrace.engine.local.term.Calls;
-import dev.millrace.engine.local.term.Terms;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -62,7 +61,7 @@ public final class Windowing {
       }
     }
     for (WindowCall call : window.calls()) {
-      calls.add(compile(Calls.map(call, Terms.onto(carried))));
+      calls.add(compile(call.mapTerms(Terms.onto(carried))));
     }
     for (int column : wanted) {
       outputs.add(carried.get(0, column).cardinality() + Math.max(0, column - width));

@@ -9,6 +9,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.Estimate;
+import dev.millrace.api.optimize.Estimator;
+import dev.millrace.api.optimize.Optimizer;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
@@ -49,6 +52,9 @@ import scala.Option;
 
 /** Builds a whole plan as one resolved tree, which Spark then analyses once. */
 public final class PlanTranslator {
+  /** Spark's own frames say nothing of their rows until they are computed. */
+  private static final Estimate UNKNOWN_SIZE = new Estimate(1e6, 1e6);
+
   private final Function<Plan, Dataset<Row>> leaves;
   private final IdentityHashMap<Plan, Dataset<Row>> opened = new IdentityHashMap<>();
   private @Nullable SparkSession session;
@@ -64,7 +70,7 @@ public final class PlanTranslator {
    */
   public static Dataset<Row> translate(Plan plan, Function<Plan, Dataset<Row>> leaves) {
     PlanTranslator translator = new PlanTranslator(leaves);
-    Rows rows = translator.rows(plan);
+    Rows rows = translator.rows(Optimizer.optimize(plan, new Estimator(PlanTranslator::estimate)));
     Schema schema = plan.schema();
     List<Expression> columns =
         IntStream.range(0, schema.size())
@@ -74,18 +80,15 @@ public final class PlanTranslator {
         requireNonNull(translator.session), rows.project(columns, schema.names()).plan());
   }
 
+  private static Estimate estimate(Plan.Leaf leaf) {
+    return leaf instanceof Plan.Scan scan ? Estimate.of(scan.source()) : UNKNOWN_SIZE;
+  }
+
   private Rows rows(Plan plan) {
-    if (plan instanceof Plan.Project project) {
-      Projections chain = new Projections(project);
-      return chain.translate(rows(chain.input()));
-    } else if (plan instanceof Plan.Join join) {
-      return join(join);
-    } else if (plan instanceof Plan.Union union) {
-      List<LogicalPlan> inputs = union.inputs().stream().map(input -> rows(input).plan()).toList();
-      return Rows.of(inputs.size() == 1 ? inputs.get(0) : new Union(seq(inputs), false, false));
-    } else if (plan instanceof Plan.Unary unary) {
-      return unary(unary, rows(unary.input()));
-    }
+    return plan.accept(new Nodes());
+  }
+
+  private Rows leaf(Plan plan) {
     Dataset<Row> leaf = opened.computeIfAbsent(plan, leaves);
     if (session == null) {
       session = (SparkSession) leaf.sparkSession();
@@ -93,24 +96,68 @@ public final class PlanTranslator {
     return Rows.of(leaf.queryExecution().commandExecuted()).renewed();
   }
 
-  private static Rows unary(Plan.Unary plan, Rows input) {
-    if (plan instanceof Plan.Filter filter) {
+  private final class Nodes implements Plan.Visitor<Rows> {
+    @Override
+    public Rows scan(Plan.Scan scan) {
+      return leaf(scan);
+    }
+
+    @Override
+    public Rows held(Plan.Held held) {
+      return leaf(held);
+    }
+
+    @Override
+    public Rows project(Plan.Project project) {
+      Projections chain = new Projections(project);
+      return chain.translate(rows(chain.input()));
+    }
+
+    @Override
+    public Rows filter(Plan.Filter filter) {
+      Rows input = rows(filter.input());
       return input.under(Filters.translate(filter.condition(), input));
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate, input);
-    } else if (plan instanceof Plan.Window window) {
-      return new Windows(window, input).translate();
-    } else if (plan instanceof Plan.Sort sort) {
-      return sort(sort, input);
-    } else if (plan instanceof Plan.Limit limit) {
+    }
+
+    @Override
+    public Rows join(Plan.Join join) {
+      return joined(join, rows(join.left()), rows(join.right()));
+    }
+
+    @Override
+    public Rows aggregate(Plan.Aggregate aggregate) {
+      return grouped(aggregate, rows(aggregate.input()));
+    }
+
+    @Override
+    public Rows window(Plan.Window window) {
+      return new Windows(window, rows(window.input())).translate();
+    }
+
+    @Override
+    public Rows sort(Plan.Sort sort) {
+      return sorted(sort, rows(sort.input()));
+    }
+
+    @Override
+    public Rows limit(Plan.Limit limit) {
+      Rows input = rows(limit.input());
       return input.under(Limits.translate(limit, input.plan()));
     }
-    return explode((Plan.Explode) plan, input);
+
+    @Override
+    public Rows union(Plan.Union union) {
+      List<LogicalPlan> inputs = union.inputs().stream().map(input -> rows(input).plan()).toList();
+      return Rows.of(inputs.size() == 1 ? inputs.get(0) : new Union(seq(inputs), false, false));
+    }
+
+    @Override
+    public Rows explode(Plan.Explode explode) {
+      return exploded(explode, rows(explode.input()));
+    }
   }
 
-  private Rows join(Plan.Join join) {
-    Rows left = rows(join.left());
-    Rows right = rows(join.right());
+  private static Rows joined(Plan.Join join, Rows left, Rows right) {
     Terms terms =
         new Terms(Stream.concat(left.columns().stream(), right.columns().stream()).toList());
     JoinType type =
@@ -134,7 +181,7 @@ public final class PlanTranslator {
             JoinHint.NONE()));
   }
 
-  private static Rows aggregate(Plan.Aggregate aggregate, Rows input) {
+  private static Rows grouped(Plan.Aggregate aggregate, Rows input) {
     Rows keyed = input.withKeys(input.terms().translate(aggregate.keys()));
     List<Attribute> keys = keyed.last(aggregate.keys().size());
     List<NamedExpression> results = new ArrayList<>(keys);
@@ -148,7 +195,7 @@ public final class PlanTranslator {
     return Rows.of(new Aggregate(seq(keys), seq(results), keyed.plan(), Option.empty()));
   }
 
-  private static Rows sort(Plan.Sort sort, Rows input) {
+  private static Rows sorted(Plan.Sort sort, Rows input) {
     // Spark would read a whole-number literal as a column's position.
     List<SortOrder> keys =
         sort.keys().stream()
@@ -160,7 +207,7 @@ public final class PlanTranslator {
         : input.under(new Sort(seq(keys), true, input.plan(), Option.empty()));
   }
 
-  private static Rows explode(Plan.Explode explode, Rows input) {
+  private static Rows exploded(Plan.Explode explode, Rows input) {
     Field field = explode.schema().field(input.columns().size());
     Expression array = cast(input.terms().translate(explode.array()), explode.array().type());
     Attribute element =

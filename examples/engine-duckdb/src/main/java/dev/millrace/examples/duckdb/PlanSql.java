@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * Translates a plan into one query, with a common table expression for each node. Each has the
  * columns {@code c0}, {@code c1} and so on, and {@code o}, which carries a sort's order upwards.
  */
-final class PlanSql {
+final class PlanSql implements Plan.Visitor<String> {
   private final Function<Source, String> tables;
   private final IdentityHashMap<Plan, String> names = new IdentityHashMap<>();
   private final StringJoiner steps = new StringJoiner(",\n", "WITH ", "\n");
@@ -41,7 +41,7 @@ final class PlanSql {
   private String nameOf(Plan plan) {
     String name = names.get(plan);
     if (name == null) {
-      String sql = node(plan);
+      String sql = plan.accept(this);
       name = "n" + names.size();
       names.put(plan, name);
       steps.add(name + " AS (" + sql + ")");
@@ -49,47 +49,73 @@ final class PlanSql {
     return name;
   }
 
-  private String node(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      return select(columns("", plan), "o", tables.apply(scan.source()));
-    } else if (plan instanceof Plan.Join join) {
-      return join(join);
-    } else if (plan instanceof Plan.Union union) {
-      return union.inputs().stream()
-          .map(input -> select(columns("", input), "0", nameOf(input)))
-          .collect(Collectors.joining(" UNION ALL "));
-    }
-    String input = nameOf(((Plan.Unary) plan).input());
-    if (plan instanceof Plan.Project project) {
-      return select(project.terms().stream().map(terms::of).toList(), "o", input);
-    } else if (plan instanceof Plan.Filter filter) {
-      // DuckDB moves no filter below an offset, so this one stays behind whatever guards it.
-      boolean fenced = Fallibility.canFail(filter.condition());
-      return "FROM "
-          + (fenced ? "(FROM " + input + " OFFSET 0)" : input)
-          + " WHERE "
-          + terms.of(filter.condition());
-    } else if (plan instanceof Plan.Sort sort) {
-      return select(
-          columns("", plan), "row_number() OVER (" + terms.orderBy(sort.keys()) + ")", input);
-    } else if (plan instanceof Plan.Limit limit) {
-      String count = limit.count() == Plan.Limit.ALL ? "" : " LIMIT " + limit.count();
-      return "FROM "
-          + input
-          + (isSorted(plan) ? " ORDER BY o" : "")
-          + count
-          + " OFFSET "
-          + limit.offset();
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      return aggregate(aggregate, input);
-    }
-    Plan.Window window = (Plan.Window) plan;
+  @Override
+  public String scan(Plan.Scan scan) {
+    return select(columns("", scan), "o", tables.apply(scan.source()));
+  }
+
+  @Override
+  public String held(Plan.Held held) {
+    throw new IllegalArgumentException("This engine has no frame type of its own");
+  }
+
+  @Override
+  public String explode(Plan.Explode explode) {
+    throw new IllegalArgumentException("This engine does not declare EXPLODE");
+  }
+
+  @Override
+  public String union(Plan.Union union) {
+    return union.inputs().stream()
+        .map(input -> select(columns("", input), "0", nameOf(input)))
+        .collect(Collectors.joining(" UNION ALL "));
+  }
+
+  @Override
+  public String project(Plan.Project project) {
+    String input = nameOf(project.input());
+    return select(project.terms().stream().map(terms::of).toList(), "o", input);
+  }
+
+  @Override
+  public String filter(Plan.Filter filter) {
+    String input = nameOf(filter.input());
+    // DuckDB moves no filter below an offset, so this one stays behind whatever guards it.
+    boolean fenced = Fallibility.canFail(filter.condition());
+    return "FROM "
+        + (fenced ? "(FROM " + input + " OFFSET 0)" : input)
+        + " WHERE "
+        + terms.of(filter.condition());
+  }
+
+  @Override
+  public String sort(Plan.Sort sort) {
+    String input = nameOf(sort.input());
+    return select(
+        columns("", sort), "row_number() OVER (" + terms.orderBy(sort.keys()) + ")", input);
+  }
+
+  @Override
+  public String limit(Plan.Limit limit) {
+    String count = limit.count() == Plan.Limit.ALL ? "" : " LIMIT " + limit.count();
+    return "FROM "
+        + nameOf(limit.input())
+        + (isSorted(limit) ? " ORDER BY o" : "")
+        + count
+        + " OFFSET "
+        + limit.offset();
+  }
+
+  @Override
+  public String window(Plan.Window window) {
+    String input = nameOf(window.input());
     List<String> values = columns("", window.input());
     window.calls().forEach(call -> values.add(WindowSql.of(window, call, terms)));
     return select(values, "0", input);
   }
 
-  private String join(Plan.Join join) {
+  @Override
+  public String join(Plan.Join join) {
     List<String> both = columns("l.", join.left());
     both.addAll(columns("r.", join.right()));
     String type = join.type() == JoinType.CROSS ? "INNER" : join.type().name();
@@ -98,7 +124,9 @@ final class PlanSql {
     return select(both.subList(0, join.schema().size()), "0", from + " ON " + condition);
   }
 
-  private String aggregate(Plan.Aggregate aggregate, String input) {
+  @Override
+  public String aggregate(Plan.Aggregate aggregate) {
+    String input = nameOf(aggregate.input());
     List<String> values = new ArrayList<>();
     StringJoiner keys = new StringJoiner(", ", " GROUP BY ", "").setEmptyValue(" GROUP BY ()");
     for (Term key : aggregate.keys()) {

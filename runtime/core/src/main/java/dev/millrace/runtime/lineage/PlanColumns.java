@@ -3,12 +3,11 @@ package dev.millrace.runtime.lineage;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.plan.SortKey;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.plan.WindowCall;
-import dev.millrace.runtime.engine.PlanNodes;
 import dev.millrace.runtime.lineage.Influence.Role;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -35,7 +34,7 @@ final class PlanColumns {
 
   PlanColumns(Plan root) {
     this.root = root;
-    PlanNodes.bottomUp(root).forEach(node -> columns.put(node, derive(node)));
+    root.nodes().forEach(node -> columns.put(node, node.accept(new Derivation(node))));
   }
 
   /** What feeds the result's column at this position. */
@@ -47,40 +46,55 @@ final class PlanColumns {
     return requireNonNull(columns.get(node));
   }
 
-  private List<Map<Origin, Role>> derive(Plan node) {
-    if (node.inputs().isEmpty()) {
-      return node.schema().names().stream()
-          .map(
-              name ->
-                  node instanceof Plan.Scan scan
-                      ? Map.of(new Origin(scan.source().name(), name), Role.COPIED)
-                      : Map.<Origin, Role>of())
+  /** The origins of one node's columns, from those of its inputs' columns. */
+  private final class Derivation implements Plan.Visitor<List<Map<Origin, Role>>> {
+    private final List<Map<Origin, Role>> seen = new ArrayList<>();
+
+    Derivation(Plan node) {
+      node.inputs().forEach(input -> seen.addAll(of(input)));
+    }
+
+    @Override
+    public List<Map<Origin, Role>> scan(Plan.Scan scan) {
+      return scan.schema().names().stream()
+          .map(name -> Map.of(new Origin(scan.source().name(), name), Role.COPIED))
           .toList();
     }
-    List<Map<Origin, Role>> seen = new ArrayList<>();
-    node.inputs().forEach(input -> seen.addAll(of(input)));
-    if (node instanceof Plan.Project project) {
+
+    @Override
+    public List<Map<Origin, Role>> held(Plan.Held held) {
+      return Collections.nCopies(held.schema().size(), Map.of());
+    }
+
+    @Override
+    public List<Map<Origin, Role>> project(Plan.Project project) {
       return project.terms().stream().map(term -> value(term, seen)).toList();
     }
-    if (node instanceof Plan.Aggregate aggregate) {
+
+    @Override
+    public List<Map<Origin, Role>> filter(Plan.Filter filter) {
+      shape(filter.terms(), seen, Role.FILTERED);
+      return seen;
+    }
+
+    @Override
+    public List<Map<Origin, Role>> join(Plan.Join join) {
+      shape(join.terms(), seen, Role.JOINED);
+      // A semi or anti join gives only its left side.
+      return seen.subList(0, join.schema().size());
+    }
+
+    @Override
+    public List<Map<Origin, Role>> aggregate(Plan.Aggregate aggregate) {
       shape(aggregate.keys(), seen, Role.GROUPED);
       return Stream.concat(
               aggregate.keys().stream().map(key -> value(key, seen)),
               aggregate.calls().stream().map(call -> read(call.terms(), seen, Role.AGGREGATED)))
           .toList();
     }
-    if (node instanceof Plan.Union) {
-      int width = node.schema().size();
-      return IntStream.range(0, width)
-          .mapToObj(
-              column ->
-                  join(
-                      IntStream.range(0, node.inputs().size()).map(input -> input * width + column),
-                      seen,
-                      Role.COPIED))
-          .toList();
-    }
-    if (node instanceof Plan.Window window) {
+
+    @Override
+    public List<Map<Origin, Role>> window(Plan.Window window) {
       for (WindowCall call : window.calls()) {
         List<Term> terms = new ArrayList<>(call.terms());
         terms.addAll(window.partitionBy());
@@ -88,17 +102,39 @@ final class PlanColumns {
         seen.add(
             read(terms, seen, call instanceof WindowCall.Framed ? Role.AGGREGATED : Role.COMPUTED));
       }
-    } else if (node instanceof Plan.Explode explode) {
-      seen.add(read(List.of(explode.array()), seen, Role.COMPUTED));
-    } else if (node instanceof Plan.Filter filter) {
-      shape(List.of(filter.condition()), seen, Role.FILTERED);
-    } else if (node instanceof Plan.Join join) {
-      shape(List.of(join.condition()), seen, Role.JOINED);
-    } else if (node instanceof Plan.Sort sort) {
-      shape(sort.keys().stream().map(SortKey::term).toList(), seen, Role.SORTED);
+      return seen;
     }
-    // A semi or anti join gives only its left side.
-    return seen.subList(0, node.schema().size());
+
+    @Override
+    public List<Map<Origin, Role>> sort(Plan.Sort sort) {
+      shape(sort.terms(), seen, Role.SORTED);
+      return seen;
+    }
+
+    @Override
+    public List<Map<Origin, Role>> limit(Plan.Limit limit) {
+      return seen;
+    }
+
+    @Override
+    public List<Map<Origin, Role>> union(Plan.Union union) {
+      int width = union.schema().size();
+      return IntStream.range(0, width)
+          .mapToObj(
+              column ->
+                  merge(
+                      IntStream.range(0, union.inputs().size())
+                          .map(input -> input * width + column),
+                      seen,
+                      Role.COPIED))
+          .toList();
+    }
+
+    @Override
+    public List<Map<Origin, Role>> explode(Plan.Explode explode) {
+      seen.add(read(explode.terms(), seen, Role.COMPUTED));
+      return seen;
+    }
   }
 
   private void shape(List<Term> terms, List<Map<Origin, Role>> seen, Role role) {
@@ -112,11 +148,11 @@ final class PlanColumns {
   }
 
   private static Map<Origin, Role> read(List<Term> terms, List<Map<Origin, Role>> seen, Role role) {
-    return join(terms.stream().flatMapToInt(term -> term.columns().stream()), seen, role);
+    return merge(terms.stream().flatMapToInt(term -> term.columns().stream()), seen, role);
   }
 
   /** Of two roles on one way, the one that changes values more counts. */
-  private static Map<Origin, Role> join(IntStream used, List<Map<Origin, Role>> seen, Role least) {
+  private static Map<Origin, Role> merge(IntStream used, List<Map<Origin, Role>> seen, Role least) {
     BinaryOperator<Role> stronger = BinaryOperator.maxBy(Comparator.<Role>naturalOrder());
     Map<Origin, Role> origins = new LinkedHashMap<>();
     used.forEach(

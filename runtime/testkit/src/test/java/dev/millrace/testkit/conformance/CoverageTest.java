@@ -35,7 +35,10 @@ class CoverageTest {
   static Stream<Method> functions() {
     return Stream.concat(
             Stream.of(Functions.class.getMethods()), Stream.of(Expr.class.getMethods()))
-        .filter(method -> method.getDeclaringClass() != Object.class);
+        .filter(
+            method ->
+                method.getDeclaringClass() != Object.class
+                    && !method.getName().equals("usesClock"));
   }
 
   @Test

@@ -4,8 +4,6 @@ import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
-import dev.millrace.api.plan.WindowCall;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -28,7 +26,7 @@ final class Parts {
     }
     Plan input = plan.inputs().get(0);
     int width = input.schema().size();
-    return termsOf(plan).stream()
+    return plan.terms().stream()
         .flatMap(Parts::innerFirst)
         .filter(term -> term.columns().length() <= width)
         .<Plan>map(
@@ -37,34 +35,6 @@ final class Parts {
         .filter(faulty)
         .findFirst()
         .orElse(plan);
-  }
-
-  /** The terms of one operator. */
-  static List<Term> termsOf(Plan plan) {
-    List<Term> terms = new ArrayList<>();
-    if (plan instanceof Plan.Project project) {
-      terms.addAll(project.terms());
-    } else if (plan instanceof Plan.Filter filter) {
-      terms.add(filter.condition());
-    } else if (plan instanceof Plan.Join join) {
-      terms.add(join.condition());
-    } else if (plan instanceof Plan.Explode explode) {
-      terms.add(explode.array());
-    } else if (plan instanceof Plan.Aggregate aggregate) {
-      terms.addAll(aggregate.keys());
-      aggregate.calls().forEach(call -> terms.addAll(call.arguments()));
-    } else if (plan instanceof Plan.Window window) {
-      terms.addAll(window.partitionBy());
-      window.orderBy().forEach(key -> terms.add(key.term()));
-      for (WindowCall call : window.calls()) {
-        if (call instanceof WindowCall.Framed framed) {
-          terms.addAll(framed.aggregate().arguments());
-        } else if (call instanceof WindowCall.Shift shift) {
-          terms.add(shift.value());
-        }
-      }
-    }
-    return terms;
   }
 
   static Stream<Term> innerFirst(Term term) {

@@ -110,7 +110,7 @@ final class RandomPlan {
     Plan culprit = fails.test(plan) ? Parts.innermost(plan, fails) : null;
     if (culprit != null) {
       List<String> ending = new ArrayList<>(story);
-      ending.add("fails in " + Parts.termsOf(culprit));
+      ending.add("fails in " + culprit.terms());
       failing.add(new Case(culprit, Case.Match.ANY_ORDER, ending));
     }
     return culprit == null;

@@ -42,7 +42,7 @@ class RandomPlanTest {
     } else if (plan instanceof Plan.Window window) {
       window.calls().forEach(call -> used.add(call.getClass()));
     }
-    for (Term term : Parts.termsOf(plan).stream().flatMap(Parts::innerFirst).toList()) {
+    for (Term term : plan.terms().stream().flatMap(Parts::innerFirst).toList()) {
       used.add(term.type().kind());
       used.add(term instanceof Term.Call call ? call.function() : term.getClass());
     }

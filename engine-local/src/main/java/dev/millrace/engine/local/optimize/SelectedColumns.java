@@ -1,16 +1,17 @@
 package dev.millrace.engine.local.optimize;
 
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
-import dev.millrace.engine.local.term.Terms;
 import java.util.List;
 
 /**
  * The columns of a source that a plan reads. Every scan of an optimized plan is of one of these.
  */
-public record Columns(Source source, List<Integer> positions, Schema schema) implements Source {
+public record SelectedColumns(Source source, List<Integer> positions, Schema schema)
+    implements Source {
   @Override
   public String name() {
     return source.name();

@@ -1,9 +1,10 @@
-package dev.millrace.engine.local.term;
+package dev.millrace.api.optimize;
 
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.typing.Calls;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -42,12 +43,12 @@ public final class Terms {
   }
 
   public static Term and(List<Term> conditions) {
-    return conditions.isEmpty() ? TRUE : combine(ScalarFunction.AND, conditions);
+    return Calls.combine(ScalarFunction.AND, conditions);
   }
 
   /** At least one condition. */
   public static Term or(List<Term> conditions) {
-    return combine(ScalarFunction.OR, conditions);
+    return Calls.combine(ScalarFunction.OR, conditions);
   }
 
   public static BitSet columns(Collection<Term> terms) {
@@ -86,6 +87,11 @@ public final class Terms {
     return by == 0 ? term : move(term, index -> index + by);
   }
 
+  /** The term with each column replaced by its definition. */
+  public static Term inline(Term term, List<Term> definitions) {
+    return term.mapColumns(column -> definitions.get(column.index()));
+  }
+
   /** Moves terms to an input that has only the columns in {@code kept}. */
   public static UnaryOperator<Term> onto(BitSet kept) {
     int[] positions = kept.stream().toArray();
@@ -102,6 +108,13 @@ public final class Terms {
       positions.add(column.index());
     }
     return Optional.of(positions);
+  }
+
+  /** Whether the terms pass on every column of an input of this width, in its place. */
+  public static boolean areAllColumns(List<Term> terms, int width) {
+    return terms.size() == width
+        && IntStream.range(0, width)
+            .allMatch(i -> terms.get(i) instanceof Term.Column column && column.index() == i);
   }
 
   public static List<Term> columnsAt(Schema schema, List<Integer> positions) {
@@ -127,15 +140,5 @@ public final class Terms {
       }
     }
     return operands;
-  }
-
-  private static Term combine(ScalarFunction operator, List<Term> terms) {
-    int half = terms.size() / 2;
-    return half == 0
-        ? terms.get(0)
-        : condition(
-            operator,
-            combine(operator, terms.subList(0, half)),
-            combine(operator, terms.subList(half, terms.size())));
   }
 }

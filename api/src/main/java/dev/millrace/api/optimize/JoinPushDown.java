@@ -1,16 +1,17 @@
-package dev.millrace.engine.local.optimize;
+package dev.millrace.api.optimize;
 
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
-import dev.millrace.engine.local.term.Equality;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 
-/** Shares out the conditions above and in a join between its sides and the join itself. */
+/**
+ * Shares out the conditions above and in a join between its sides and the join itself, for a join
+ * that keeps its place: an outer, semi or anti join, or one whose condition can fail.
+ */
 final class JoinPushDown {
   private final Plan.Join join;
   private final int leftWidth;
@@ -19,29 +20,14 @@ final class JoinPushDown {
   private final List<Term> onLeft = new ArrayList<>();
   private final List<Term> onRight = new ArrayList<>();
 
-  private JoinPushDown(Plan.Join join) {
+  JoinPushDown(Plan.Join join) {
     this.join = join;
     this.leftWidth = join.left().schema().size();
     this.leftColumns = Terms.span(0, leftWidth);
     this.rightColumns = Terms.span(leftWidth, leftWidth + join.right().schema().size());
   }
 
-  static Plan push(Plan.Join join, List<Term> conditions) {
-    return new JoinPushDown(join).push(conditions);
-  }
-
-  /**
-   * Whether the condition can be the key of a join that has no condition yet, so nothing to guard
-   * it.
-   */
-  static boolean isFirstKey(Term condition, Plan.Join join) {
-    JoinPushDown sides = new JoinPushDown(join);
-    return join.type() == JoinType.INNER
-        && join.condition().equals(Terms.TRUE)
-        && Equality.between(condition, sides.leftColumns, sides.rightColumns).isPresent();
-  }
-
-  private Plan push(List<Term> filters) {
+  Step step(List<Term> filters) {
     JoinType type = typeUnder(filters);
     boolean padsLeft = type == JoinType.RIGHT || type == JoinType.FULL;
     boolean padsRight = type == JoinType.LEFT || type == JoinType.FULL;
@@ -53,11 +39,16 @@ final class JoinPushDown {
       own.addAll(above);
       above.clear();
     }
-    Plan left = PushDown.push(join.left(), onLeft);
-    Plan right =
-        PushDown.push(
-            join.right(), onRight.stream().map(term -> Terms.shift(term, -leftWidth)).toList());
-    return Plans.filter(new Plan.Join(left, right, type, Terms.and(own), join.schema()), above);
+    return new Step(
+        List.of(
+            new Step.Input(join.left(), onLeft),
+            new Step.Input(
+                join.right(),
+                onRight.stream().map(term -> Terms.shift(term, -leftWidth)).toList())),
+        sides ->
+            Conditions.filter(
+                new Plan.Join(sides.get(0), sides.get(1), type, Terms.and(own), join.schema()),
+                above));
   }
 
   /** The join's type, less any padding with nulls that the filters would drop again. */

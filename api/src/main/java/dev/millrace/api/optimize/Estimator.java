@@ -1,11 +1,12 @@
-package dev.millrace.engine.local.optimize;
+package dev.millrace.api.optimize;
+
+import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
-import dev.millrace.api.spi.Source;
-import dev.millrace.engine.local.term.Terms;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.function.Function;
 
 /** Guesses sizes from the sources' row counts and the shape of conditions. Used by one thread. */
 public final class Estimator {
@@ -14,50 +15,84 @@ public final class Estimator {
 
   private final IdentityHashMap<Plan, Estimate> known = new IdentityHashMap<>();
 
-  public Estimate of(Plan plan) {
-    Estimate estimate = known.get(plan);
-    if (estimate == null) {
-      estimate = guess(plan);
-      known.put(plan, estimate);
-    }
-    return estimate;
+  private final Function<Plan.Leaf, Estimate> leaves;
+
+  public Estimator(Function<Plan.Leaf, Estimate> leaves) {
+    this.leaves = leaves;
   }
 
-  private Estimate guess(Plan plan) {
-    if (plan instanceof Plan.Scan scan) {
-      return ofSource(((Columns) scan.source()).source());
-    } else if (plan instanceof Plan.Filter filter) {
+  public Estimate of(Plan plan) {
+    if (!known.containsKey(plan)) {
+      for (Plan node : plan.nodes()) {
+        if (!known.containsKey(node)) {
+          known.put(node, node.accept(new Guess()));
+        }
+      }
+    }
+    return requireNonNull(known.get(plan));
+  }
+
+  private final class Guess implements Plan.Visitor<Estimate> {
+    @Override
+    public Estimate scan(Plan.Scan scan) {
+      return leaves.apply(scan);
+    }
+
+    @Override
+    public Estimate held(Plan.Held held) {
+      return leaves.apply(held);
+    }
+
+    @Override
+    public Estimate project(Plan.Project project) {
+      return of(project.input());
+    }
+
+    @Override
+    public Estimate filter(Plan.Filter filter) {
       return of(filter.input()).filtered(shareOf(filter.condition()));
-    } else if (plan instanceof Plan.Join join) {
+    }
+
+    @Override
+    public Estimate join(Plan.Join join) {
       return ofJoin(join);
-    } else if (plan instanceof Plan.Aggregate aggregate) {
+    }
+
+    @Override
+    public Estimate aggregate(Plan.Aggregate aggregate) {
       return aggregate.keys().isEmpty()
           ? new Estimate(1, 1)
           : of(aggregate.input()).scaled(1 / ROWS_PER_GROUP);
-    } else if (plan instanceof Plan.Limit limit) {
+    }
+
+    @Override
+    public Estimate window(Plan.Window window) {
+      return of(window.input());
+    }
+
+    @Override
+    public Estimate sort(Plan.Sort sort) {
+      return of(sort.input());
+    }
+
+    @Override
+    public Estimate limit(Plan.Limit limit) {
       Estimate input = of(limit.input());
       return input.scaled(Math.min(1, (double) limit.count() / Math.max(1, input.rows())));
-    } else if (plan instanceof Plan.Explode explode) {
+    }
+
+    @Override
+    public Estimate union(Plan.Union union) {
+      List<Estimate> inputs = union.inputs().stream().map(Estimator.this::of).toList();
+      return new Estimate(
+          inputs.stream().mapToDouble(Estimate::rows).sum(),
+          Math.max(1, inputs.stream().mapToDouble(Estimate::unfiltered).sum()));
+    }
+
+    @Override
+    public Estimate explode(Plan.Explode explode) {
       return of(explode.input()).scaled(ELEMENTS_PER_ARRAY);
     }
-    List<Estimate> inputs = plan.inputs().stream().map(this::of).toList();
-    return new Estimate(
-        inputs.stream().mapToDouble(Estimate::rows).sum(),
-        Math.max(1, inputs.stream().mapToDouble(Estimate::unfiltered).sum()));
-  }
-
-  private Estimate ofSource(Source source) {
-    if (source instanceof SharedResult shared) {
-      return of(shared.optimized());
-    }
-    double rows =
-        (double)
-            source
-                .estimatedRows()
-                .orElseGet(
-                    () ->
-                        source.estimatedBytes() / Long.BYTES / Math.max(1, source.schema().size()));
-    return new Estimate(rows, Math.max(1, rows));
   }
 
   /** Takes a join on keys to look rows of the larger side up in the smaller. */

@@ -1,4 +1,6 @@
-package dev.millrace.engine.local.optimize;
+package dev.millrace.api.optimize;
+
+import dev.millrace.api.spi.Source;
 
 /**
  * A guess at a plan's size.
@@ -6,6 +8,17 @@ package dev.millrace.engine.local.optimize;
  * @param unfiltered the rows that it would have if no filter dropped any; at least 1
  */
 public record Estimate(double rows, double unfiltered) {
+  public static Estimate of(Source source) {
+    double rows =
+        (double)
+            source
+                .estimatedRows()
+                .orElseGet(
+                    () ->
+                        source.estimatedBytes() / Long.BYTES / Math.max(1, source.schema().size()));
+    return new Estimate(rows, Math.max(1, rows));
+  }
+
   double share() {
     return rows / unfiltered;
   }

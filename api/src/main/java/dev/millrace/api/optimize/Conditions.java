@@ -1,9 +1,9 @@
-package dev.millrace.engine.local.optimize;
+package dev.millrace.api.optimize;
 
 import dev.millrace.api.plan.Fallibility;
+import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
-import dev.millrace.engine.local.term.Terms;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -16,7 +16,7 @@ final class Conditions {
   /** The conditions that must all hold, with what every branch of an OR demands taken out of it. */
   static List<Term> split(Term condition) {
     List<Term> parts = new ArrayList<>();
-    for (Term conjunct : Terms.conjuncts(condition)) {
+    for (Term conjunct : Terms.conjuncts(condition.rewrite(ConstantFolding::fold))) {
       if (!Terms.is(conjunct, ScalarFunction.OR) || Fallibility.canFail(conjunct)) {
         parts.add(conjunct);
         continue;
@@ -32,6 +32,11 @@ final class Conditions {
       }
     }
     return parts;
+  }
+
+  /** The rows of {@code input} for which all the conditions are true. */
+  static Plan filter(Plan input, List<Term> conditions) {
+    return conditions.isEmpty() ? input : new Plan.Filter(input, Terms.and(conditions));
   }
 
   /** What must hold of {@code columns} alone wherever the condition holds. */

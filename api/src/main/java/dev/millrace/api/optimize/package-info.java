@@ -1,0 +1,5 @@
+/**
+ * Rewrites a plan into one that does less work for the same rows. It serves the bundled engines,
+ * and is not API.
+ */
+package dev.millrace.api.optimize;
