@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Grows a plan by the window and explode columns that one operation's expressions need. */
-final class AddedColumns {
+class AddedColumns {
   private Plan plan;
   private boolean windowed;
   private boolean exploded;

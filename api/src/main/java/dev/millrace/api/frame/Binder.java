@@ -30,10 +30,14 @@ final class Binder {
 
   /** {@code computed} answers for the nodes whose values the relation already holds. */
   Binder(Relation relation, Function<Node, Optional<Term>> computed) {
+    this(relation, computed, new AddedColumns(relation.plan()));
+  }
+
+  Binder(Relation relation, Function<Node, Optional<Term>> computed, AddedColumns added) {
     this.relation = relation;
     this.scope = new Scope(relation);
     this.computed = computed;
-    this.added = new AddedColumns(relation.plan());
+    this.added = added;
   }
 
   Plan plan() {
@@ -148,6 +152,8 @@ final class Binder {
       return Calls.of(call.function(), arguments);
     } else if (operation instanceof Operation.Cast cast) {
       return Casts.cast(cast.function(), arguments.get(0), cast.type());
+    } else if (operation instanceof Operation.Rule rule) {
+      return rule.term().apply(arguments);
     } else if (operation instanceof Operation.Lambda lambda) {
       return lambda.function().bind(arguments);
     } else if (operation == Operation.Plain.GET_FIELD || operation == Operation.Plain.GET_ITEM) {

@@ -57,6 +57,8 @@ final class NodeText {
       return Notation.aggregate(aggregate.function(), arguments);
     } else if (operation instanceof Operation.Over over) {
       return arguments.get(0) + " OVER (" + over.window() + ")";
+    } else if (operation instanceof Operation.Rule rule) {
+      return rule.text().apply(arguments);
     } else if (operation instanceof Operation.Lambda lambda) {
       return Notation.named(lambda.function().name(), arguments);
     } else if (operation == Operation.Plain.GET_FIELD) {

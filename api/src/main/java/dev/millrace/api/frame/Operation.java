@@ -3,6 +3,8 @@ package dev.millrace.api.frame;
 import dev.millrace.api.plan.AggregateFunction;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import java.util.List;
+import java.util.function.Function;
 
 /** What a {@link Node} does with its arguments. */
 sealed interface Operation {
@@ -24,6 +26,10 @@ sealed interface Operation {
 
   /** A function that is written with the node's arguments and computed as {@code meaning}. */
   record Shorthand(String name, Node meaning) implements Operation {}
+
+  /** A function that brings its own type rule, and its own way to be written. */
+  record Rule(Function<List<String>, String> text, Function<List<Term>, Term> term)
+      implements Operation {}
 
   record Aggregate(AggregateFunction function) implements Operation {}
 
