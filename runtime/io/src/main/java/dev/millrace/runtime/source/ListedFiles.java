@@ -3,31 +3,47 @@ package dev.millrace.runtime.source;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.source.OpenSource.Reading;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
-import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.DecidedSource;
+import dev.millrace.runtime.source.column.StoredDecision;
+import dev.millrace.runtime.source.file.ContentHash;
+import dev.millrace.runtime.source.file.FileBytes;
+import dev.millrace.runtime.source.file.FileStamp;
+import dev.millrace.runtime.source.file.ListedFile;
+import dev.millrace.runtime.source.option.SourceOptions;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A source's files as they were listed. */
 final class ListedFiles implements OpenSource.FileSet {
   private final String alias;
   private final String path;
-  private final List<SourceFile> files;
+  private final List<SourceFile> files = new ArrayList<>();
   private final SourceOptions options;
   private final Supplier<Reading> everything;
 
-  ListedFiles(String alias, String path, List<SourceFile> files, SourceOptions options) {
+  ListedFiles(String alias, String path, List<ListedFile> listed, SourceOptions options)
+      throws IOException {
     this.alias = alias;
     this.path = path;
-    this.files = List.copyOf(files);
     this.options = options;
+    for (ListedFile file : listed) {
+      // A file of no bytes has no rows yet, and is new once it has some.
+      if (file.entry().size() > 0) {
+        files.add(new SourceFile(file.relativePath(), file.entry(), FileStamp.of(file.entry())));
+      }
+    }
     this.everything = Once.of(() -> decide(files, List.of()));
   }
 
   @Override
   public List<SourceFile> files() {
-    return files;
+    return Collections.unmodifiableList(files);
   }
 
   @Override
@@ -40,41 +56,34 @@ final class ListedFiles implements OpenSource.FileSet {
     if (earlier == null) {
       return some.equals(files) ? everything.get() : decide(some, List.of());
     }
-    return decide(some, Decision.parse(earlier));
+    return decide(some, StoredDecision.parse(earlier));
+  }
+
+  @Override
+  public String contentHash(SourceFile file) {
+    return ContentHash.unpacked(FileBytes.of(alias, file.entry()));
+  }
+
+  @Override
+  public String storedHash(SourceFile file) {
+    return ContentHash.stored(FileBytes.of(alias, file.entry()));
   }
 
   private Reading decide(List<SourceFile> some, List<Column> earlier) {
-    if (some.isEmpty() && earlier.isEmpty() && options.schema().size() == 0) {
-      throw new SourceException(
-          alias,
-          path
-              + " has no data files. To read that as no rows, give the columns in the option 'schema'.");
-    }
-    List<SourceFile> parquet =
-        some.stream().filter(file -> formatOf(file) == FileFormat.PARQUET).toList();
-    if (parquet.isEmpty()) {
-      return TextSource.read(alias, some, this::formatOf, options, earlier);
-    }
-    if (parquet.size() < some.size()) {
-      throw new SourceException(
-          alias,
-          path + " has both Parquet and text files. Pick one kind with a glob, such as *.parquet.");
-    }
-    return ParquetFolder.read(alias, some, options, earlier);
-  }
-
-  private FileFormat formatOf(SourceFile file) {
-    Location location = file.entry().location();
-    return Optional.ofNullable(options.format())
-        .or(() -> FileFormat.ofFile(location.name()))
-        .orElseThrow(
-            () ->
-                new SourceException(
-                    alias,
-                    "the name of "
-                        + location
-                        + " does not tell its format. Set the option 'format' to "
-                        + FileFormat.CHOICES
-                        + ", or leave the file out with a glob. A spreadsheet must be saved as CSV first."));
+    DecidedSource decided =
+        new FormatReaders(alias, path, options)
+            .read(
+                some.stream()
+                    .map(file -> new ListedFile(file.relativePath(), file.entry()))
+                    .toList(),
+                earlier);
+    List<Column> columns = decided.columns();
+    return new Reading(
+        decided.source(),
+        StoredDecision.write(columns),
+        IntStream.range(0, earlier.size())
+            .filter(column -> !earlier.get(column).type().equals(columns.get(column).type()))
+            .mapToObj(column -> earlier.get(column).name())
+            .toList());
   }
 }

@@ -40,14 +40,28 @@ public sealed interface OpenSource {
      *     their types, or the read fails with the file and the cause; new columns are added
      */
     Reading read(List<SourceFile> files, @Nullable String earlier);
+
+    /**
+     * {@code sha256:} and the hash of the file's content, the same whether it is plain or packed.
+     */
+    String contentHash(SourceFile file);
+
+    /** As {@link #contentHash}, of the bytes as they are stored. */
+    String storedHash(SourceFile file);
   }
 
   /**
    * One file, with its path relative to the source's folder, or just its name when the source is
    * that file.
+   *
+   * @param stamp changes whenever the content may have. While it stays, so does the content's hash
    */
-  record SourceFile(String relativePath, Location.Entry entry) {}
+  record SourceFile(String relativePath, Location.Entry entry, String stamp) {}
 
-  /** Rows, and the decision behind them as JSON that the build record keeps. */
-  record Reading(Source source, String decision) {}
+  /**
+   * Rows, and the decision behind them as JSON that the build record keeps.
+   *
+   * @param retyped the columns whose type is not that of the earlier decision
+   */
+  record Reading(Source source, String decision, List<String> retyped) {}
 }

@@ -2,6 +2,10 @@ package dev.millrace.runtime.source;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spelling.Names;
+import dev.millrace.runtime.source.option.FileFormat;
+import dev.millrace.runtime.source.option.SourceException;
+import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.source.value.DateText;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,6 +38,7 @@ final class OptionRules {
           "encoding",
           "schema",
           "fileColumn",
+          "allowEmpty",
           "version",
           "url",
           "table",
@@ -120,7 +125,7 @@ final class OptionRules {
           FileFormat.named(text).isPresent() || text.equals("jdbc") ? null : FileFormat.CHOICES;
       case "separator" ->
           text.matches("[^\"\r\n]|tab|\\\\t") ? null : "one character, or the word tab";
-      case "header", "trim" -> text.matches("true|false") ? null : "true or false";
+      case "header", "trim", "allowEmpty" -> text.matches("true|false") ? null : "true or false";
       case "skipRows" -> text.matches("\\d{1,6}") ? null : "a number of lines";
       case "version" -> text.matches("\\d{1,18}") ? null : "a version number";
       case "totalRows", "repeatedHeaders" -> text.matches("skip|keep") ? null : "skip or keep";

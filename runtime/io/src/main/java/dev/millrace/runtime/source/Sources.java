@@ -4,11 +4,19 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Field;
 import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.secret.Secrets;
+import dev.millrace.runtime.source.file.FileListing;
+import dev.millrace.runtime.source.file.ListedFile;
+import dev.millrace.runtime.source.jdbc.Database;
+import dev.millrace.runtime.source.jdbc.JdbcSource;
+import dev.millrace.runtime.source.option.FileFormat;
+import dev.millrace.runtime.source.option.SourceException;
+import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableVersion;
 import java.io.IOException;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -38,10 +46,11 @@ public final class Sources {
     if (!problems.isEmpty()) {
       throw new SourceException(alias, String.join("; ", problems));
     }
-    SourceOptions options = SourceOptions.of(alias, spec, secrets);
+    Map<String, Object> given = withSecrets(alias, spec);
+    SourceOptions options = SourceOptions.of(given);
     String path = secrets.expand(OptionRules.address(spec));
     if (path.startsWith("jdbc:")) {
-      Database database = new Database(alias, path, spec, secrets, classLoader);
+      Database database = new Database(alias, path, given, secrets, classLoader);
       return new OpenSource.Query(Once.of(() -> new JdbcSource(alias, database, options)));
     }
     try {
@@ -49,6 +58,24 @@ public final class Sources {
     } catch (IOException | InvalidPathException e) {
       throw new SourceException(alias, secrets.mask(path + " cannot be listed: " + e), e);
     }
+  }
+
+  private Map<String, Object> withSecrets(String alias, SourceSpec spec) {
+    Map<String, Object> given = new HashMap<>(spec.options());
+    given.replaceAll(
+        (name, value) -> {
+          if (!(value instanceof String written)) {
+            return value;
+          }
+          String text = secrets.expand(written);
+          Optional<String> problem =
+              name.equals("password") ? Optional.empty() : OptionRules.problem(name, text);
+          if (problem.isPresent()) {
+            throw new SourceException(alias, secrets.mask(problem.get()));
+          }
+          return text;
+        });
+    return given;
   }
 
   /** Whether the source reads this local file, or would if it existed. */
@@ -73,7 +100,7 @@ public final class Sources {
         && (options.format() == FileFormat.DELTA || FileListing.isDeltaTable(named.get()))) {
       return table(alias, named.get().location(), options);
     }
-    List<OpenSource.SourceFile> files =
+    List<ListedFile> files =
         named.isPresent() ? listing.filesOf(named.get()) : listing.matching(path);
     if (options.version() != null || options.format() == FileFormat.DELTA) {
       throw new SourceException(

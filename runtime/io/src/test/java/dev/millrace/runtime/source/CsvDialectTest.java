@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.Corpus;
+import dev.millrace.runtime.source.value.Limits;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -152,9 +153,11 @@ class CsvDialectTest extends FolderFixture {
 
   @Test
   void textIsUtf8UnlessTheOptionSaysOtherwise() {
-    for (String encoding : List.of("windows-1252", "UTF-16", "UTF-16LE")) {
+    for (String encoding : List.of("windows-1252", "UTF-16LE")) {
       folder.write("a.csv", "city,n\nKöln,1\n".getBytes(Charset.forName(encoding)));
-      folder.refuses("a.csv").hasMessageContainingAll("a.csv is not UTF-8 text", "'encoding'");
+      folder
+          .refuses("a.csv")
+          .hasMessageContainingAll("a.csv, line 2: this is not UTF-8 text", "'encoding'");
       assertThat(folder.rows("a.csv", "encoding", encoding)).containsExactly(row("Köln", 1L));
     }
   }

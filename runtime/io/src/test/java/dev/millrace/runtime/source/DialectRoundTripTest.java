@@ -8,6 +8,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.source.text.TextSplit;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -175,8 +175,8 @@ class FoldersTest extends FolderFixture {
     folder.refuses("in", "fileColumn", "N").hasMessageContaining("already has a column");
     folder.refuses("in", "skipRows", "${env:PASSWORD}").hasMessageContaining("'skipRows' is '***'");
     folder.refuses("in", "version", 1).hasMessageContaining("not a Delta table");
-    folder.write("in/b.xlsx", "PK");
-    folder.refuses("in").hasMessageContainingAll("b.xlsx does not tell its format", "'format'");
+    folder.write("in/b.ods", "PK");
+    folder.refuses("in").hasMessageContainingAll("b.ods does not tell its format", "'format'");
     folder.write("in/c.csv", "other\nx\n");
     folder.refuses("in/*.csv").hasMessageContaining("c.csv has none of the other files' columns");
     Files.createDirectories(path.resolve("lake/t/_delta_log"));

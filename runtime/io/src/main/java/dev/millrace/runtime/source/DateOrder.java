@@ -1,9 +1,0 @@
-package dev.millrace.runtime.source;
-
-/** How to read a date such as 01/02/2024. */
-enum DateOrder {
-  DAY_FIRST,
-  MONTH_FIRST,
-  /** Nothing has shown it, so a date that depends on it is refused. */
-  UNKNOWN
-}

@@ -1,0 +1,286 @@
+package dev.millrace.runtime.source.csv;
+
+import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.source.column.Examiner;
+import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.source.value.Chars;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** A file's first rows as one separator would part them, and where the table starts among them. */
+final class CsvHead {
+  static final int ROWS = 100;
+  private static final int MAX_TITLE_ROWS = 30;
+
+  /** Fewer names may well be a row of the table too, as in a list of words or pairs of them. */
+  private static final int UNMISTAKABLE_WORDS = 3;
+
+  /** A record's cells without the spaces around them. Its line is counted from 1. */
+  record Row(int line, int nextLine, List<String> cells) {
+    int filled() {
+      return cells.size() - Collections.frequency(cells, "");
+    }
+
+    /** The cells up to the last that holds something. */
+    int extent() {
+      int extent = cells.size();
+      while (extent > 0 && cells.get(extent - 1).isEmpty()) {
+        extent--;
+      }
+      return extent;
+    }
+
+    String cell(int index) {
+      return index < cells.size() ? cells.get(index) : "";
+    }
+  }
+
+  private final char separator;
+  private boolean padded;
+  private final Examiner examiner;
+  private final List<Row> rows = new ArrayList<>();
+  private @Nullable String problem;
+  private int first;
+  private boolean mayHaveTitle;
+
+  CsvHead(String text, char separator, SourceOptions options) {
+    this.separator = separator;
+
+    this.examiner = new Examiner(options);
+    if (!parse(text) && separator != ' ') {
+      padded = true;
+      rows.clear();
+      problem = null;
+      parse(text);
+    }
+    first = nextFilled(0);
+    if (options.skipRows() == null && !Boolean.FALSE.equals(options.header())) {
+      skipTitles();
+    }
+  }
+
+  /** Whether no quote stands apart from its separator. */
+  private boolean parse(String text) {
+    List<String> unquoted = new ArrayList<>();
+    List<String> cells = new ArrayList<>();
+    CsvParser parser =
+        new CsvParser(
+            new StringReader(text),
+            separator,
+            padded,
+            (index, chars, from, to, quoted) -> {
+              cells.add(Chars.strip(new String(chars, from, to - from)));
+              unquoted.add(quoted ? "" : cells.get(index));
+            });
+    // A row is kept once the next one starts, so the last, which may be cut short, never is.
+    Row last = null;
+    try {
+      while (rows.size() < ROWS && parser.next()) {
+        keep(last, parser.line());
+        last = new Row((int) parser.line(), 0, List.copyOf(cells));
+        cells.clear();
+      }
+    } catch (CsvParser.Malformed e) {
+      keep(last, parser.line());
+      problem = e.getMessage();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    return !CsvParser.TEXT_AFTER_QUOTE.equals(problem)
+        && unquoted.stream().noneMatch(cell -> cell.startsWith("\""));
+  }
+
+  private void keep(@Nullable Row row, long nextLine) {
+    if (row != null) {
+      rows.add(new Row(row.line, (int) nextLine, row.cells));
+    }
+  }
+
+  private int nextFilled(int from) {
+    int index = from;
+    while (index < rows.size() && rows.get(index).filled() == 0) {
+      index++;
+    }
+    return index;
+  }
+
+  /**
+   * Moves on to a later row of names, if all rows above it are narrower and something sets them
+   * apart.
+   */
+  private void skipTitles() {
+    List<Row> table = table();
+    int widest = 0;
+    for (int index = first; index < Math.min(rows.size(), MAX_TITLE_ROWS); index++) {
+      Row row = rows.get(index);
+      // A header may start with # too, but it is as wide as the table.
+      boolean comment =
+          row.cell(0).startsWith("#")
+              && row.cells.size() != table.get(table.size() - 1).cells.size();
+      if (index > first && !comment && row.filled() > Math.max(1, widest) && isNames(row)) {
+        Row above = rows.get(index - 1);
+        // With no row below it, this may as well be the last value of a single column.
+        boolean believable = table(index).size() > 1 || table.size() == 2;
+        boolean apart = believable && (above.filled() == 0 || above.cell(0).startsWith("#"));
+        if (apart || (widest <= 1 && headsValues(index))) {
+          first = index;
+          return;
+        }
+        mayHaveTitle |=
+            widest <= 1
+                && table(index).size() > 1
+                && table(index).stream().allMatch(below -> below.cells.size() == row.cells.size());
+      }
+
+      widest = Math.max(widest, comment ? 1 : row.extent());
+    }
+  }
+
+  private boolean isNames(Row row) {
+    return row.cells.stream().allMatch(cell -> isYear(cell) || typeOf(cell).equals(Type.STRING));
+  }
+
+  static boolean isYear(String cell) {
+    return cell.length() == 4
+        && (cell.startsWith("19") || cell.startsWith("20"))
+        && Chars.isDigit(cell.charAt(2))
+        && Chars.isDigit(cell.charAt(3));
+  }
+
+  Type typeOf(String cell) {
+    return examiner.typeOf(cell);
+  }
+
+  /** Whether some word of the row stands above nothing but numbers or dates. */
+  private boolean headsValues(int index) {
+    Row row = rows.get(index);
+    List<Row> below = rowsBelow(index);
+    for (int column = 0; column < row.extent(); column++) {
+      if (!row.cell(column).isEmpty() && holdsOnlyValues(below, column)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean holdsOnlyValues(List<Row> table, int column) {
+    boolean filled = false;
+    for (Row row : table) {
+      if (isWord(row.cell(column))) {
+        return false;
+      }
+      filled |= !row.cell(column).isEmpty();
+    }
+    return filled;
+  }
+
+  private boolean isWord(String cell) {
+    return !cell.isEmpty() && typeOf(cell).equals(Type.STRING);
+  }
+
+  /** Whether no row of data could be the same as the header. */
+  boolean isHeaderUnmistakable() {
+    int words = 0;
+    List<Row> below = rowsBelowHeader();
+    List<String> names = rows.get(first).cells;
+    for (int column = 0; column < names.size(); column++) {
+      String name = names.get(column);
+      if (isWord(name)
+          && ((name.length() > 1 && ++words == UNMISTAKABLE_WORDS)
+              || holdsOnlyValues(below, column))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  List<Row> rowsBelowHeader() {
+    return rowsBelow(first);
+  }
+
+  /** The later rows that are not empty, and do not repeat this one. */
+  private List<Row> rowsBelow(int index) {
+    List<Row> below = new ArrayList<>();
+    for (Row row : rows.subList(index + 1, rows.size())) {
+      if (row.extent() > 0 && !RepeatedHeader.repeats(row.cells, rows.get(index).cells)) {
+        below.add(row);
+      }
+    }
+    return below;
+  }
+
+  /** Whether the table's second row, like its first, holds words above values. */
+  boolean hasSecondHeader() {
+    int second = first + 1;
+    if (second >= rows.size() || !isNames(rows.get(second))) {
+      return false;
+    }
+    Row top = rows.get(first);
+    Row next = rows.get(second);
+    boolean groups =
+        next.filled() > top.filled()
+            && (!top.cell(0).isEmpty() || next.filled() > top.filled() + 1);
+    boolean units =
+        next.filled() > 0
+            && next.filled() < top.filled()
+            && table(second + 1).size() > 1
+            && IntStream.range(0, next.extent())
+                .allMatch(
+                    column ->
+                        next.cell(column).isEmpty() || isUnit(next.cell(column), column, second));
+    return units
+        || (groups
+            && top.cells.size() == next.cells.size()
+            && (top.extent() == 1 || headsValues(second)));
+  }
+
+  private boolean isUnit(String cell, int column, int index) {
+    List<Row> below = table(index + 1);
+    return below.stream().noneMatch(row -> row.cell(column).equals(cell))
+        && below.stream()
+            .map(row -> row.cell(column))
+            .allMatch(value -> value.isEmpty() || typeOf(value).kind().isNumeric());
+  }
+
+  /** The table's rows that are not empty, its header included. */
+  List<Row> table() {
+    return table(first);
+  }
+
+  private List<Row> table(int from) {
+    return rows.stream().skip(from).filter(row -> row.filled() > 0).toList();
+  }
+
+  /** From 0 to about 1: how well the separator makes a table of the rows. */
+  double fit() {
+    List<Row> table = table();
+    if (table.isEmpty() || table.get(0).cells.size() < 2) {
+      return mayHaveTitle ? 0.001 : 0;
+    }
+    Row top = table.get(0);
+    long even =
+        table.stream()
+            .filter(row -> row.extent() <= top.cells.size() && row.cells.size() >= top.extent())
+            .count();
+    return (double) even / table.size() - first * 1e-6;
+  }
+
+  char separator() {
+    return separator;
+  }
+
+  boolean padded() {
+    return padded;
+  }
+
+  /** Why parsing stopped early, if it did. */
+  @Nullable String problem() {
+    return problem;
+  }
+}

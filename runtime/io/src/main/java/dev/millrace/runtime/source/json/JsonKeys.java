@@ -1,0 +1,38 @@
+package dev.millrace.runtime.source.json;
+
+import dev.millrace.runtime.source.column.Column;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the column or field that an object's key stands for. Used by one thread. */
+final class JsonKeys {
+  static final int UNKNOWN = -1;
+
+  private final Map<String, Integer> positions = Column.byName();
+  private final Map<String, Integer> asWritten = new HashMap<>();
+
+  /** The keys of the object before, which the next one most likely has in the same order. */
+  private final @Nullable String[] lastKeys;
+
+  private final int[] lastPositions;
+
+  JsonKeys(List<String> names) {
+    for (int position = 0; position < names.size(); position++) {
+      positions.put(names.get(position), position);
+    }
+    lastKeys = new String[names.size() + 1];
+    lastPositions = new int[names.size() + 1];
+  }
+
+  /** The position of a key that has {@code before} different known keys before it in its object. */
+  int position(String key, int before) {
+    if (!key.equals(lastKeys[before])) {
+      Integer position = asWritten.computeIfAbsent(key, positions::get);
+      lastKeys[before] = key;
+      lastPositions[before] = position == null ? UNKNOWN : position;
+    }
+    return lastPositions[before];
+  }
+}

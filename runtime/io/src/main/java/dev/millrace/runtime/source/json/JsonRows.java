@@ -1,0 +1,231 @@
+package dev.millrace.runtime.source.json;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.ColumnReader;
+import dev.millrace.runtime.source.option.SourceException;
+import dev.millrace.runtime.source.option.SourceOptions;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Hands the values of JSON records to their columns' readers. */
+final class JsonRows extends JsonRecords {
+  /** A column, or a part of a nested one. A column that is not wanted has no reader. */
+  private static final class Slot {
+    final @Nullable ColumnReader reader;
+    final List<Slot> parts = new ArrayList<>();
+    final JsonKeys keys;
+
+    /** The last object that had this key. */
+    long object;
+
+    Slot(@Nullable ColumnReader reader, List<String> keys) {
+      this.reader = reader;
+      this.keys = new JsonKeys(keys);
+    }
+
+    ColumnReader reader() {
+      return requireNonNull(reader);
+    }
+  }
+
+  private final SourceOptions options;
+  private final Slot row;
+  private final List<Slot> wanted = new ArrayList<>();
+  private long objects;
+
+  JsonRows(JsonLayout layout, long from, long to, Schema known, Map<String, ColumnReader> readers) {
+    super(layout, from, to);
+    options = layout.options();
+    row = new Slot(null, known.names());
+    for (String name : known.names()) {
+      ColumnReader reader = readers.get(name);
+      Slot slot = reader == null ? new Slot(null, List.of()) : slot(reader);
+      row.parts.add(slot);
+      if (reader != null) {
+        wanted.add(slot);
+      }
+    }
+  }
+
+  private Slot slot(ColumnReader reader) {
+    Column column = reader.column();
+    List<String> keys = new ArrayList<>();
+    List<Type> parts = new ArrayList<>();
+    if (column.type() instanceof Type.Struct struct) {
+      for (Field field : struct.fields()) {
+        keys.add(field.name());
+        parts.add(field.type());
+      }
+    } else if (column.type() instanceof Type.ArrayOf array) {
+      parts.add(array.element());
+    } else if (column.type() instanceof Type.MapOf map) {
+      parts.addAll(List.of(map.key(), map.value()));
+    }
+    Slot slot = new Slot(reader, keys);
+    for (Type part : parts) {
+      slot.parts.add(
+          slot(
+              new ColumnReader(
+                  new Column(column.name(), part, column.mark(), column.order()), options)));
+    }
+    return slot;
+  }
+
+  @Override
+  void readRecord() throws IOException {
+    long object = ++objects;
+    int count = 0;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      Slot slot = row.parts.get(enter(row, object, key, count++));
+      if (slot.reader == null) {
+        parser.skipChildren();
+      } else {
+        read(slot);
+      }
+    }
+    for (int i = 0; count < row.parts.size() && i < wanted.size(); i++) {
+      if (wanted.get(i).object != object) {
+        wanted.get(i).reader().addNull();
+      }
+    }
+  }
+
+  /** Moves on to a key's value, and returns the key's position among its owner's parts. */
+  private int enter(Slot owner, long object, String key, int before) throws IOException {
+    int position = owner.keys.position(key, before);
+    if (position == JsonKeys.UNKNOWN) {
+      throw unknownKey(owner.reader == null ? key : owner.reader.column().name() + "." + key);
+    } else if (owner.parts.get(position).object == object) {
+      throw repeatedKey(key);
+    }
+    owner.parts.get(position).object = object;
+    parser.nextToken();
+    return position;
+  }
+
+  private void read(Slot slot) throws IOException {
+    ColumnReader reader = slot.reader();
+    JsonToken token = parser.currentToken();
+    Type type = reader.column().type();
+    if (token == JsonToken.VALUE_NULL) {
+      reader.addNull();
+    } else if (token.isScalarValue()) {
+      char[] text = parser.getTextCharacters();
+      int from = parser.getTextOffset();
+      int to = from + parser.getTextLength();
+      if (!(token.isNumeric()
+          ? reader.addJsonNumber(text, from, to)
+          : reader.addJsonText(text, from, to))) {
+        throw problem(reader.misfit(parser.getText()));
+      }
+    } else if (opens(token, type)) {
+      reader.addValue(nested(slot));
+    } else {
+      String json = asText();
+      if (!type.equals(Type.STRING) || !reader.add(json)) {
+        throw problem(reader.misfit(json));
+      }
+    }
+  }
+
+  private static boolean opens(JsonToken token, Type type) {
+    return type instanceof Type.ArrayOf
+        ? token == JsonToken.START_ARRAY
+        : token == JsonToken.START_OBJECT && type.kind().isNested();
+  }
+
+  private @Nullable Object value(Slot slot) throws IOException {
+    if (opens(parser.currentToken(), slot.reader().column().type())) {
+      return nested(slot);
+    }
+    read(slot);
+    return slot.reader().take().get(0);
+  }
+
+  private Object nested(Slot slot) throws IOException {
+    return switch (slot.reader().column().type().kind()) {
+      case ARRAY -> elements(slot.parts.get(0));
+      case STRUCT -> fields(slot);
+      default -> entries(slot.parts.get(0).reader(), slot.parts.get(1));
+    };
+  }
+
+  private List<@Nullable Object> elements(Slot element) throws IOException {
+    List<@Nullable Object> elements = new ArrayList<>();
+    while (parser.nextToken() != JsonToken.END_ARRAY) {
+      elements.add(value(element));
+    }
+    return elements;
+  }
+
+  private List<@Nullable Object> fields(Slot struct) throws IOException {
+    @Nullable Object[] values = new Object[struct.parts.size()];
+    long object = ++objects;
+    int count = 0;
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      int position = enter(struct, object, key, count++);
+      values[position] = value(struct.parts.get(position));
+    }
+    return Arrays.asList(values);
+  }
+
+  private Map<Object, @Nullable Object> entries(ColumnReader keys, Slot values) throws IOException {
+    Map<Object, @Nullable Object> entries = new LinkedHashMap<>();
+    for (String written = parser.nextFieldName();
+        written != null;
+        written = parser.nextFieldName()) {
+      Object key = keys.add(written) ? keys.take().get(0) : null;
+      if (key == null) {
+        throw problem(keys.misfit(written));
+      } else if (entries.containsKey(key)) {
+        throw repeatedKey(written);
+      }
+      parser.nextToken();
+      entries.put(key, value(values));
+    }
+    return entries;
+  }
+
+  /** The object or array that has just started, with its numbers as they are written. */
+  private String asText() throws IOException {
+    StringWriter text = new StringWriter();
+    try (JsonGenerator json = JSON.createGenerator(text)) {
+      json.copyCurrentEvent(parser);
+      while (!json.getOutputContext().inRoot()) {
+        if (parser.nextToken().isNumeric()) {
+          json.writeNumber(parser.getText());
+        } else {
+          json.copyCurrentEvent(parser);
+        }
+      }
+    }
+    return text.toString();
+  }
+
+  private SourceException unknownKey(String key) {
+    return problem(
+        "the key "
+            + SourceException.quote(key)
+            + " is not among the columns that earlier records or the option 'schema' gave. Add it to 'schema'.");
+  }
+
+  private SourceException repeatedKey(String key) {
+    return problem(
+        "an object has the key "
+            + SourceException.quote(key)
+            + " twice, and letter case does not tell columns apart.");
+  }
+}
