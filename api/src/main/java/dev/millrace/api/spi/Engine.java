@@ -48,10 +48,12 @@ public interface Engine<F> extends AutoCloseable {
     throw new UnsupportedOperationException("This engine has no frame type of its own");
   }
 
-  /**
-   * What {@code context.resource(type)} gives. An engine that declares {@code MATERIALIZE} offers
-   * its {@link Materializer} here.
-   */
+  /** Present exactly when the engine declares {@code MATERIALIZE}. User code never gets it. */
+  default Optional<Materializer> materializer() {
+    return Optional.empty();
+  }
+
+  /** What {@code context.resource(type)} gives. */
   default <T> Optional<T> resource(Class<T> type) {
     return Optional.empty();
   }

@@ -6,14 +6,15 @@ import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes Delta tables. The runtime holds the writer's lock, decides which files come and go, and
  * never works on one table from two threads.
  *
  * <p>Every commit is made against an expected version. If the table has moved on, nothing is
- * committed and the call fails with a {@link MillraceException}. If it cannot be told whether a
- * commit landed, the call fails with a {@link CommitUnknownException}.
+ * committed and the call fails with a {@link CommitConflictException}. If it cannot be told whether
+ * a commit landed, the call fails with a {@link CommitUnknownException}.
  */
 public interface Materializer {
   /** The version of a table that does not exist yet. */
@@ -21,6 +22,29 @@ public interface Materializer {
 
   /** Writes the rows as files that no reader sees. */
   StagedWrite stage(Plan rows, WriteTarget target);
+
+  /**
+   * The {@linkplain TableChange#layout layout} that brings back an earlier version's schema,
+   * partitioning and constraints, or null when they are the latest version's. It never lowers the
+   * protocol.
+   */
+  @Nullable String layoutAt(URI table, long version);
+
+  /**
+   * Fails with a {@link MillraceException} if the table's own rules forbid the change, as when it
+   * is append-only. After this, {@link #commit} fails only for a conflict or for the storage.
+   */
+  void check(URI table, TableChange change);
+
+  /**
+   * Commits exactly one version, and returns it. The version has a {@code txn} action with the
+   * application id {@code millrace} and its own number, and no {@code metaData} action unless the
+   * change has a layout. The files may have been staged by another process.
+   */
+  long commit(URI table, TableChange change);
+
+  /** The last version that {@link #commit} made, or {@link #NO_TABLE}. A new clone has none. */
+  long lastCommit(URI table);
 
   /** Commits one version that takes files away, if any, and sets table properties. */
   long amend(

@@ -3,6 +3,7 @@ package dev.millrace.api.spi;
 import dev.millrace.api.plan.Plan;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Files that are written but not yet part of their table. */
 public interface StagedWrite {
@@ -11,6 +12,12 @@ public interface StagedWrite {
 
   /** Reads the files back, with the schema that was staged. */
   Plan rows();
+
+  /**
+   * The {@code metaData} and {@code protocol} actions that the files need, as JSON that only a
+   * {@link Materializer} reads, or null when the table's stay as they are.
+   */
+  @Nullable String layout();
 
   /**
    * Commits exactly one version that adds the files, takes {@code remove} away and sets the table

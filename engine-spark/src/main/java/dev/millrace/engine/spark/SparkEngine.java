@@ -75,8 +75,13 @@ final class SparkEngine implements Engine<Dataset<Row>> {
   }
 
   @Override
+  public Optional<Materializer> materializer() {
+    return Optional.of(materializer);
+  }
+
+  @Override
   public <T> Optional<T> resource(Class<T> type) {
-    return Stream.of(materializer, sessions.current(), sessions.current().sparkContext())
+    return Stream.of(sessions.current(), sessions.current().sparkContext())
         .filter(type::isInstance)
         .map(type::cast)
         .findFirst();

@@ -4,6 +4,7 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.StagedWrite;
+import dev.millrace.api.spi.TableChange;
 import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.engine.spark.session.Sessions;
 import dev.millrace.engine.spark.session.Warmup;
@@ -11,8 +12,10 @@ import io.delta.sql.DeltaSparkSessionExtension;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -29,6 +32,9 @@ public final class DeltaMaterializer implements Materializer {
           // other.
           "maxCommitAttempts",
           "0",
+          // A restored file keeps its deletion vector, even if the table takes no new ones.
+          "deletionVectors.skipCommitCheck",
+          "false",
           // A write is exactly one version.
           "autoCompact.enabled",
           "false",
@@ -45,6 +51,10 @@ public final class DeltaMaterializer implements Materializer {
 
   private final Sessions sessions;
   private final Function<Plan, Dataset<Row>> translator;
+
+  /** What was last read of each table that awaits a commit, which need not read it again. */
+  private final Map<URI, Transaction> lastRead = new ConcurrentHashMap<>();
+
   private @Nullable SparkSession deltaSession;
 
   public DeltaMaterializer(Sessions sessions, Function<Plan, Dataset<Row>> translator) {
@@ -61,11 +71,50 @@ public final class DeltaMaterializer implements Materializer {
         target.table(),
         () ->
             StagedFiles.write(
-                this,
-                Transaction.begin(session(), target.table(), target.expectedVersion()),
-                rows.schema(),
-                target,
-                data));
+                this, read(target.table(), target.expectedVersion()), rows.schema(), target, data));
+  }
+
+  @Override
+  public @Nullable String layoutAt(URI table, long version) {
+    return on(table, () -> Optional.ofNullable(new Upkeep(session(), table).layoutAt(version)))
+        .orElse(null);
+  }
+
+  @Override
+  public void check(URI table, TableChange change) {
+    on(
+        table,
+        () -> {
+          begin(table, change).check(change);
+          return change;
+        });
+  }
+
+  @Override
+  public long commit(URI table, TableChange change) {
+    try {
+      return on(table, () -> begin(table, change).commit(change));
+    } finally {
+      lastRead.remove(table);
+    }
+  }
+
+  @Override
+  public long lastCommit(URI table) {
+    return on(table, () -> Transaction.lastCommit(session(), table));
+  }
+
+  private Transaction begin(URI table, TableChange change) {
+    Transaction earlier = lastRead.get(table);
+    return earlier != null && earlier.readVersion() == change.expectedVersion()
+        ? earlier.again()
+        : read(table, change.expectedVersion());
+  }
+
+  private Transaction read(URI table, long expectedVersion) {
+    Transaction transaction = Transaction.begin(session(), table, expectedVersion);
+    lastRead.put(table, transaction);
+    return transaction;
   }
 
   @Override

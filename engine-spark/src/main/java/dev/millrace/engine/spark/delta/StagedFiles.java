@@ -9,6 +9,7 @@ import dev.millrace.api.spi.StagedWrite;
 import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.engine.spark.scan.ParquetIndex;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -26,6 +27,7 @@ import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.types.DataTypes;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Files in a table's folder that its log does not have yet. */
@@ -135,6 +137,16 @@ final class StagedFiles implements StagedWrite {
                             Option.apply("UTC"))
                         .eval(null))
             .toArray());
+  }
+
+  @Override
+  public @Nullable String layout() {
+    try {
+      return new Layout(transaction.metadata(), transaction.protocol())
+          .jsonUnlessOf(transaction.snapshot());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   @Override

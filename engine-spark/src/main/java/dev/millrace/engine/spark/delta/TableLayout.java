@@ -25,6 +25,8 @@ import scala.Option;
 
 /** Gives a transaction the schema and partitioning that its rows need. */
 final class TableLayout {
+  private static final String MAPPING = "delta.columnMapping.mode";
+  private static final String CONSTRAINT = "delta.constraints.";
   private static final Pattern NEEDS_MAPPING = Pattern.compile("[ ,;{}()\\n\\t=]");
 
   private TableLayout() {}
@@ -34,15 +36,18 @@ final class TableLayout {
     StructType schema = SparkTypes.toSpark(rows);
     List<String> partitions =
         target.partitionBy().stream().map(name -> rows.field(rows.indexOf(name)).name()).toList();
-    boolean startsMapping =
-        old.columnMappingMode().equals(NoMapping$.MODULE$) && hasOddName(schema);
+    boolean startsMapping = !isMapped(old) && hasOddName(schema);
     if (transaction.readVersion() == Materializer.NO_TABLE) {
       Metadata first = withLayout(old, schema, partitions);
       transaction.updateMetadataForNewTable(startsMapping ? withMapping(first) : first);
     } else if (target.replacesSchema()) {
-      if (!DeltaColumnMapping.dropColumnMappingMetadata(old.schema()).equals(schema)
+      if (!KeptColumns.of(old.schema(), schema).equals(old.schema())
           || !asJava(old.partitionColumns()).equals(partitions)) {
-        evolve(transaction, startsMapping, base -> withLayout(base, schema, partitions), true);
+        evolve(
+            transaction,
+            startsMapping,
+            base -> withLayout(base, KeptColumns.of(base.schema(), schema), partitions),
+            true);
       }
     } else {
       requireSameColumns(old, rows, target);
@@ -50,6 +55,43 @@ final class TableLayout {
         evolve(transaction, startsMapping, base -> withNewColumns(base, schema), false);
       }
     }
+  }
+
+  /**
+   * The latest layout with an earlier one's columns. Column mapping stays on, and the files of a
+   * version from before it have each column under its own name.
+   */
+  static Layout restored(Layout earlier, Layout latest) {
+    Metadata then = earlier.metadata();
+    Metadata now = latest.metadata();
+    if (!isMapped(then) && isMapped(now)) {
+      then = DeltaColumnMapping.assignColumnIdAndPhysicalName(withMapping(then), then, true, false);
+    }
+    Map<String, String> properties = new HashMap<>(asJava(now.configuration()));
+    properties.keySet().removeIf(key -> key.startsWith(CONSTRAINT));
+    asJava(then.configuration())
+        .forEach(
+            (key, value) -> {
+              if (key.startsWith(CONSTRAINT)) {
+                properties.put(key, value);
+              }
+            });
+    if (isMapped(then)) {
+      properties.put(MAPPING, then.columnMappingMode().name());
+      properties.put(
+          "delta.columnMapping.maxColumnId",
+          Long.toString(Math.max(then.columnMappingMaxId(), now.columnMappingMaxId())));
+    }
+    return new Layout(
+        withConfiguration(
+            withLayout(now, then.schema(), asJava(then.partitionColumns())), properties),
+        earlier.protocol().canUpgradeTo(latest.protocol())
+            ? latest.protocol()
+            : latest.protocol().merge(ScalaCollections.seq(List.of(earlier.protocol()))));
+  }
+
+  private static boolean isMapped(Metadata table) {
+    return !table.columnMappingMode().equals(NoMapping$.MODULE$);
   }
 
   /**
@@ -116,12 +158,16 @@ final class TableLayout {
   }
 
   private static Metadata withMapping(Metadata table) {
-    return withProperties(table, Map.of("delta.columnMapping.mode", "name"));
+    return withProperties(table, Map.of(MAPPING, "name"));
   }
 
   static Metadata withProperties(Metadata table, Map<String, String> properties) {
     Map<String, String> all = new HashMap<>(asJava(table.configuration()));
     all.putAll(properties);
+    return withConfiguration(table, all);
+  }
+
+  private static Metadata withConfiguration(Metadata table, Map<String, String> all) {
     return table.copy(
         table.id(),
         table.name(),

@@ -5,6 +5,7 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 import dev.millrace.api.spi.CommitUnknownException;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
+import dev.millrace.api.spi.TableChange;
 import dev.millrace.engine.spark.session.Failures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -31,6 +32,7 @@ import org.apache.spark.sql.delta.actions.AddFile;
 import org.apache.spark.sql.delta.actions.DeletionVectorDescriptor;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
+import org.apache.spark.sql.delta.actions.SetTransaction;
 import org.apache.spark.sql.delta.files.DelayedCommitProtocol;
 import org.apache.spark.sql.delta.stats.DeltaJobStatisticsTracker;
 import org.apache.spark.sql.delta.stats.StatisticsCollection;
@@ -45,6 +47,7 @@ import scala.util.Right;
 
 /** One commit to a table, on top of exactly the version that the runtime expects. */
 final class Transaction extends OptimisticTransaction {
+  private static final String APPLICATION = "millrace";
   private static final int CHECKPOINT_INTERVAL_OF_SMALL_TABLES = 100;
 
   private final URI location;
@@ -63,6 +66,28 @@ final class Transaction extends OptimisticTransaction {
       throw WriteFailures.movedOn(location, expectedVersion);
     }
     return new Transaction(log, snapshot, location);
+  }
+
+  /** Another transaction on the version that this one read, without reading the log again. */
+  Transaction again() {
+    return new Transaction(deltaLog(), snapshot(), location);
+  }
+
+  static long lastCommit(SparkSession session, URI location) {
+    Snapshot table = freshLog(session, location).unsafeVolatileSnapshot();
+    if (table.version() == Materializer.NO_TABLE) {
+      return Materializer.NO_TABLE;
+    }
+    Seq<SetTransaction> all =
+        table
+            .checksumOpt()
+            .flatMap(VersionChecksum::setTransactions)
+            .getOrElse(table::setTransactions);
+    return asJava(all).stream()
+        .filter(last -> last.appId().equals(APPLICATION))
+        .mapToLong(SetTransaction::version)
+        .findFirst()
+        .orElse(Materializer.NO_TABLE);
   }
 
   /** Delta's cached log may be that of a table which has since been deleted and made again. */
@@ -157,6 +182,58 @@ final class Transaction extends OptimisticTransaction {
     return committer.writtenFiles();
   }
 
+  /** Runs the checks that Delta makes before it commits. The transaction is then used up. */
+  void check(TableChange change) throws IOException {
+    prepareCommit(actions(change), new LoggedOperation(change.operation()));
+  }
+
+  long commit(TableChange change) throws IOException {
+    requireLatest();
+    Seq<Action> actions = actions(change);
+    try {
+      return commit(actions, new LoggedOperation(change.operation()));
+    } catch (Exception e) {
+      return versionIfLanded(e);
+    }
+  }
+
+  private Seq<Action> actions(TableChange change) throws IOException {
+    if (change.layout() != null) {
+      adopt(Layout.parse(change.layout()));
+    } else if (readVersion() == Materializer.NO_TABLE) {
+      throw WriteFailures.cannotWrite(location, "it does not exist.");
+    }
+    boolean changesData = change.operation() != TableChange.Operation.REWRITE;
+    long now = System.currentTimeMillis();
+    List<Action> actions = new ArrayList<>();
+    actions.add(new SetTransaction(APPLICATION, readVersion() + 1, Option.apply(now)));
+    for (DataFile file : change.remove()) {
+      actions.add(asAdded(file, changesData).removeWithTimestamp(now, changesData));
+    }
+    change.add().forEach(file -> actions.add(asAdded(file, changesData)));
+    return ScalaCollections.seq(actions);
+  }
+
+  /** Delta completed and checked the layout when it was made, so it is committed as it is. */
+  private void adopt(Layout layout) {
+    boolean isNew = readVersion() == Materializer.NO_TABLE;
+    if (!isNew && !layout.metadata().id().equals(metadata().id())) {
+      throw WriteFailures.movedOn(location, readVersion());
+    }
+    if (isNew || !layout.protocol().equals(protocol())) {
+      newProtocol_$eq(Option.apply(layout.protocol()));
+    }
+    newMetadata_$eq(Option.apply(layout.metadata()));
+  }
+
+  private void requireLatest() {
+    Snapshot latest = deltaLog().update(false, Option.empty(), Option.<CatalogTable>empty());
+    if (latest.version() != readVersion()
+        || (latest.version() >= 0 && !latest.metadata().id().equals(metadata().id()))) {
+      throw WriteFailures.movedOn(location, readVersion());
+    }
+  }
+
   long amend(List<DataFile> remove, Map<String, String> properties) {
     if (readVersion() == Materializer.NO_TABLE) {
       throw WriteFailures.cannotWrite(location, "it does not exist.");
@@ -198,18 +275,14 @@ final class Transaction extends OptimisticTransaction {
       List<DataFile> remove,
       Map<String, String> properties,
       DeltaOperations.Operation operation) {
-    Snapshot latest = deltaLog().update(false, Option.empty(), Option.<CatalogTable>empty());
-    if (latest.version() != readVersion()
-        || (latest.version() >= 0 && !latest.metadata().id().equals(metadata().id()))) {
-      throw WriteFailures.movedOn(location, readVersion());
-    }
+    requireLatest();
     if (!asJava(metadata().configuration()).entrySet().containsAll(properties.entrySet())) {
       // updateMetadata refuses once files are written, but properties cannot affect those.
       newMetadata_$eq(Option.apply(TableLayout.withProperties(metadata(), properties)));
     }
     List<Action> actions = new ArrayList<>(add);
     long now = System.currentTimeMillis();
-    remove.forEach(file -> actions.add(asAdded(file).removeWithTimestamp(now, true)));
+    remove.forEach(file -> actions.add(asAdded(file, true).removeWithTimestamp(now, true)));
     try {
       return commit(ScalaCollections.seq(actions), operation);
     } catch (Exception e) {
@@ -246,7 +319,7 @@ final class Transaction extends OptimisticTransaction {
     throw WriteFailures.movedOn(location, readVersion());
   }
 
-  private static AddFile asAdded(DataFile file) {
+  private static AddFile asAdded(DataFile file, boolean changesData) {
     try {
       DeletionVectorDescriptor deleted =
           file.deletionVector() == null
@@ -257,7 +330,7 @@ final class Transaction extends OptimisticTransaction {
           ScalaCollections.map(file.partitionValues()),
           file.size(),
           file.modified(),
-          true,
+          changesData,
           file.stats(),
           null,
           deleted,

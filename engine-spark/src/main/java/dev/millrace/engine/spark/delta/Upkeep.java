@@ -16,6 +16,7 @@ import org.apache.spark.sql.catalyst.TableIdentifier;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.DeltaTimeTravelSpec;
+import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.catalog.DeltaTableV2;
 import org.apache.spark.sql.delta.commands.CloneDeltaSource;
 import org.apache.spark.sql.delta.commands.CloneTableCommand;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.delta.commands.OptimizeExecutor;
 import org.apache.spark.sql.delta.commands.RestoreTableCommand;
 import org.apache.spark.sql.delta.commands.VacuumCommand;
 import org.apache.spark.util.SystemClock;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Delta's own commands on a table. None goes through SQL, where a path would need quoting. */
@@ -47,6 +49,12 @@ final class Upkeep {
     }
     new RestoreTableCommand(at(toVersion)).run(session);
     return version();
+  }
+
+  @Nullable String layoutAt(long version) throws IOException {
+    Snapshot latest = log.unsafeVolatileSnapshot();
+    return TableLayout.restored(Layout.of(at(version).initialSnapshot()), Layout.of(latest))
+        .jsonUnlessOf(latest);
   }
 
   long cloneTo(long version, URI target, Map<String, String> properties) {

@@ -1,6 +1,7 @@
 package dev.millrace.engine.spark.delta;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.spi.CommitConflictException;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.engine.spark.session.Failures;
 import java.io.File;
@@ -30,10 +31,9 @@ final class WriteFailures {
   static MillraceException movedOn(URI table, long expected) {
     String was =
         expected == Materializer.NO_TABLE ? "it did not exist" : "it was at version " + expected;
-    return cannotWrite(
-        table,
-        "%s when this run read it, and another writer has changed it since. Nothing was committed; run again."
-            .formatted(was));
+    return new CommitConflictException(
+        "Cannot write the table %s: %s when this run read it, and another writer has changed it since. Nothing was committed; run again."
+            .formatted(display(table), was));
   }
 
   static RuntimeException explain(URI table, RuntimeException failure) {

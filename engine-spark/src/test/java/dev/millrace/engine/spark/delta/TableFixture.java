@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** Gives each test an engine, and a table yet to be written whose path needs escaping. */
 abstract class TableFixture {
   final Engine<?> engine = new SparkEngineProvider().open(EngineRequest.defaults());
-  final Materializer materializer = engine.resource(Materializer.class).orElseThrow();
+  final Materializer materializer = engine.materializer().orElseThrow();
   final SparkSession spark = engine.resource(SparkSession.class).orElseThrow();
   TestTable table;
 

@@ -9,6 +9,8 @@ import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.StagedWrite;
+import dev.millrace.api.spi.TableChange;
+import dev.millrace.api.spi.TableChange.Operation;
 import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.engine.spark.value.SparkTypes;
 import java.io.IOException;
@@ -45,17 +47,49 @@ final class TestTable {
 
   StagedWrite stage(Plan rows, boolean replacesSchema, String... partitionBy) {
     return engine
-        .resource(Materializer.class)
+        .materializer()
         .orElseThrow()
         .stage(rows, new WriteTarget(uri(), version, List.of(partitionBy), replacesSchema));
   }
 
   TestTable overwrite(Plan rows, String... partitionBy) {
-    return commit(stage(rows, true, partitionBy), List.copyOf(files), Map.of());
+    return commit(Operation.OVERWRITE, stage(rows, true, partitionBy), files);
   }
 
   TestTable append(Plan rows, String... partitionBy) {
-    return commit(stage(rows, false, partitionBy), List.of(), Map.of());
+    return commit(Operation.APPEND, stage(rows, false, partitionBy), List.of());
+  }
+
+  TestTable commit(Operation operation, StagedWrite staged, List<DataFile> remove) {
+    return commit(new TableChange(version, operation, staged.files(), remove, staged.layout()));
+  }
+
+  TestTable commit(TableChange change) {
+    Materializer materializer = engine.materializer().orElseThrow();
+    materializer.check(uri(), change);
+    assertThat(materializer.commit(uri(), change)).isEqualTo(++version);
+    files.removeAll(change.remove());
+    files.addAll(change.add());
+    return this;
+  }
+
+  /** Goes back to an earlier version, which had these files. */
+  TestTable restore(long earlier, List<DataFile> itsFiles) {
+    return commit(
+        new TableChange(
+            version,
+            Operation.RESTORE,
+            itsFiles.stream().filter(file -> !files.contains(file)).toList(),
+            files.stream().filter(file -> !itsFiles.contains(file)).toList(),
+            engine.materializer().orElseThrow().layoutAt(uri(), earlier)));
+  }
+
+  /** Runs a statement as another writer, with {@code %s} for the table. It makes one version. */
+  TestTable sql(String statement) {
+    String name = "delta.`" + folder.toString().replace("`", "``") + "`";
+    engine.resource(SparkSession.class).orElseThrow().sql(statement.replace("%s", name));
+    version++;
+    return this;
   }
 
   TestTable commit(StagedWrite staged, List<DataFile> remove, Map<String, String> properties) {

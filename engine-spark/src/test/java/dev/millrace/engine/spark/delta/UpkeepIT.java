@@ -39,6 +39,7 @@ class UpkeepIT extends TableFixture {
     assertThat(clone.actions(0, "metaData").get(0).at("/configuration/origin").asText())
         .isEqualTo("main");
 
+    assertThat(materializer.lastCommit(clone.uri())).isEqualTo(-1);
     clone.version = 0;
     clone.actions(0, "add").forEach(add -> clone.files.add(dataFile(add)));
     clone.overwrite(plan("id: int", row(9)));
@@ -88,6 +89,12 @@ class UpkeepIT extends TableFixture {
 
     table.commit(table.stage(plan("id: int", row(7)), false), List.of(withVector), Map.of());
     assertThat(table.rows()).containsExactly(row(7));
+
+    table.files.remove(0);
+    table.sql("ALTER TABLE %s SET TBLPROPERTIES (delta.enableDeletionVectors = false)");
+    table.restore(2, List.of(withVector));
+    assertThat(table.rows()).containsExactlyInAnyOrder(row(2), row(3));
+    assertThat(materializer.lastCommit(table.uri())).isEqualTo(5);
   }
 
   private static DataFile dataFile(JsonNode add) {

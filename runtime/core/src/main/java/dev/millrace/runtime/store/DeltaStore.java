@@ -218,7 +218,7 @@ public final class DeltaStore implements DatasetStore {
 
   static Materializer materializer(Engine<?> engine) {
     return engine
-        .resource(Materializer.class)
+        .materializer()
         .orElseThrow(
             () ->
                 new MillraceException(

@@ -27,6 +27,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Datasets in memory, with the versions and files that Delta would give them. */
 public final class MemoryStore implements DatasetStore {
@@ -118,6 +119,11 @@ public final class MemoryStore implements DatasetStore {
         @Override
         public Plan rows() {
           return new Plan.Scan(content);
+        }
+
+        @Override
+        public @Nullable String layout() {
+          return null;
         }
 
         @Override

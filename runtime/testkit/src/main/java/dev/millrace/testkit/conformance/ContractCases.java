@@ -21,7 +21,6 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.Capabilities;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineProvider;
-import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
@@ -96,7 +95,7 @@ final class ContractCases {
   }
 
   private void materializesAsDeclared() {
-    assertThat(engine.resource(Materializer.class).isPresent())
+    assertThat(engine.materializer().isPresent())
         .isEqualTo(provider.capabilities().has(Capabilities.Feature.MATERIALIZE));
   }
 
