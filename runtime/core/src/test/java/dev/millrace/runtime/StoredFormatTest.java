@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 
 /** Every later release must open the warehouse that format 1 wrote, which is kept as it was. */
 class StoredFormatTest extends RigFixture {
-  private static final Path FORMAT_1 = Path.of("src/test/resources/format-1");
+  private static final Path FORMAT_1 = Path.of("src/test/resources/format-1/mixed");
 
   public static final class Pipeline {
     @Transform
