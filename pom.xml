@@ -16,6 +16,8 @@
     <module>engine-spark</module>
     <module>runtime/io</module>
     <module>runtime/core</module>
+    <module>runtime/observe</module>
+    <module>runtime/bundle</module>
     <module>runtime/testkit</module>
     <module>runtime/cli</module>
     <module>runtime/bom</module>
@@ -73,6 +75,16 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-io</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-runtime</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-observe</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -21,7 +21,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.millrace</groupId>
-      <artifactId>millrace-core</artifactId>
+      <artifactId>millrace-runtime</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>
@@ -66,6 +66,9 @@
                   <excludes>
                     <exclude>org.apache.spark</exclude>
                     <exclude>tech.tablesaw</exclude>
+                    <exclude>dev.millrace:millrace-observe</exclude>
+                    <exclude>org.eclipse.elk</exclude>
+                    <exclude>io.openlineage</exclude>
                   </excludes>
                   <includes>
                     <include>*:*:*:*:test</include>

@@ -1,7 +1,9 @@
 package dev.millrace.cli;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.ArchConfiguration;
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -49,6 +51,16 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(API, "java..", "org.jspecify..")
         .check(product);
+  }
+
+  /** ApiLayersTest holds the packages of the API. */
+  @Test
+  void noPackagesFormACycle() {
+    slices()
+        .matching("dev.millrace.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(product.that(resideOutsideOfPackage(API)));
   }
 
   @Test

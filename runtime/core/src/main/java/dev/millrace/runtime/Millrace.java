@@ -3,10 +3,10 @@ package dev.millrace.runtime;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.engine.EngineCatalog;
+import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.lineage.Lineage;
-import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.plan.Graph;
 import dev.millrace.runtime.plan.PlanRequest;
 import dev.millrace.runtime.plan.PlanRequest.Purpose;
@@ -14,6 +14,7 @@ import dev.millrace.runtime.plan.Planner;
 import dev.millrace.runtime.plan.PlanningException;
 import dev.millrace.runtime.plan.RunPlan;
 import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.run.Forecast;
 import dev.millrace.runtime.run.Forecaster;
 import dev.millrace.runtime.run.Pins;
 import dev.millrace.runtime.run.RunContext;
@@ -171,13 +172,13 @@ public final class Millrace implements AutoCloseable {
     graph.steps().stream()
         .filter(step -> !step.definition().datasets().isEmpty())
         .forEach(Step::buildKey);
-    return Forecaster.forecast(graph.steps(), pins, options, workspace.secrets);
+    return Forecaster.forecast(graph.steps(), pins, options.flags(), workspace.secrets);
   }
 
   private RunContext context(boolean preview, RunOptions options, Pins pins, Runnable checkLock) {
     return new RunContext(
         preview,
-        options,
+        options.flags(),
         pins,
         workspace.engines,
         workspace.events,
@@ -305,13 +306,13 @@ public final class Millrace implements AutoCloseable {
       return set(to -> to.lockPatience = patience);
     }
 
-    /** Reports runs to OpenLineage. {@link Millrace#close} gives the last events time to leave. */
-    public Builder openLineage(OpenLineageSettings where) {
-      return set(to -> to.openLineage = where);
+    public Builder listener(RunListener listener) {
+      return listenerFrom((baseFolder, secrets) -> listener);
     }
 
-    public Builder listener(RunListener listener) {
-      return set(to -> to.listeners.add(listener));
+    /** Adds a listener that needs the project's folder or secrets, as OpenLineage's does. */
+    public Builder listenerFrom(ListenerProvider provider) {
+      return set(to -> to.listeners.add(provider));
     }
 
     public Millrace build() {

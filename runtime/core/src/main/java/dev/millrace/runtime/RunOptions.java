@@ -1,5 +1,6 @@
 package dev.millrace.runtime;
 
+import dev.millrace.runtime.run.RunFlags;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,10 @@ public record RunOptions(
   public RunOptions {
     select = List.copyOf(select);
     exclude = List.copyOf(exclude);
+  }
+
+  RunFlags flags() {
+    return new RunFlags(force, fullRefresh);
   }
 
   public RunOptions inPipeline(String name) {

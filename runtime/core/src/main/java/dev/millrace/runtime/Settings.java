@@ -1,8 +1,7 @@
 package dev.millrace.runtime;
 
 import dev.millrace.api.PipelineDefinition;
-import dev.millrace.runtime.event.RunListener;
-import dev.millrace.runtime.openlineage.OpenLineageSettings;
+import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
@@ -28,12 +27,11 @@ final class Settings {
   final Map<String, String> fileSystemSettings = new HashMap<>();
   final Set<String> projectParams = new HashSet<>();
   final List<Object> resources = new ArrayList<>();
-  final List<RunListener> listeners = new ArrayList<>();
+  final List<ListenerProvider> listeners = new ArrayList<>();
   Path baseFolder = Path.of("").toAbsolutePath();
   String warehouse = "warehouse";
   boolean inMemory;
   MemoryStore memory = new MemoryStore();
-  @Nullable OpenLineageSettings openLineage;
   @Nullable String branch;
   @Nullable String engine;
   ClassLoader classLoader = Thread.currentThread().getContextClassLoader();

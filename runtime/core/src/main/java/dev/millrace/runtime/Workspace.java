@@ -6,10 +6,9 @@ import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.runtime.engine.EngineCatalog;
+import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
-import dev.millrace.runtime.history.HistoryRecorder;
-import dev.millrace.runtime.openlineage.OpenLineageListener;
 import dev.millrace.runtime.run.Engines;
 import dev.millrace.runtime.run.Events;
 import dev.millrace.runtime.secret.Secrets;
@@ -19,13 +18,13 @@ import dev.millrace.runtime.storage.WriterLock;
 import dev.millrace.runtime.store.Branches;
 import dev.millrace.runtime.store.DeltaStore;
 import dev.millrace.runtime.store.Warehouse;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /** The engines, sources and warehouse behind a {@link Millrace}. */
 final class Workspace implements AutoCloseable {
@@ -39,7 +38,7 @@ final class Workspace implements AutoCloseable {
   final DeltaStore files;
   final Warehouse warehouse;
 
-  private final @Nullable OpenLineageListener openLineage;
+  private final List<RunListener> listeners;
 
   Workspace(Settings settings) {
     this.settings = settings;
@@ -63,15 +62,14 @@ final class Workspace implements AutoCloseable {
                     settings.classLoader,
                     settings.classPath));
     this.sources = new Sources(settings.baseFolder, fileSystem, secrets, settings.classLoader);
-    List<RunListener> listeners = new ArrayList<>(List.of(new HistoryRecorder()));
-    this.openLineage =
-        settings.openLineage == null
-            ? null
-            : new OpenLineageListener(settings.openLineage, settings.baseFolder, secrets);
-    if (openLineage != null) {
-      listeners.add(openLineage);
-    }
-    listeners.addAll(settings.listeners);
+    this.listeners =
+        Stream.concat(
+                ServiceLoader.load(ListenerProvider.class, ListenerProvider.class.getClassLoader())
+                    .stream()
+                    .map(ServiceLoader.Provider::get),
+                settings.listeners.stream())
+            .map(provider -> provider.open(settings.baseFolder, secrets))
+            .toList();
     this.events = new Events(listeners);
     DeltaStore main =
         new DeltaStore(
@@ -130,8 +128,8 @@ final class Workspace implements AutoCloseable {
 
   @Override
   public void close() {
-    if (openLineage != null) {
-      openLineage.finish().ifPresent(loss -> events.emit(new RunEvent.Notice(loss)));
+    for (RunListener listener : listeners) {
+      listener.finish().ifPresent(notice -> events.emit(new RunEvent.Notice(notice)));
     }
     engines.close();
   }

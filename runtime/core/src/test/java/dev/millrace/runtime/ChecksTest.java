@@ -16,7 +16,7 @@ import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;

@@ -20,6 +20,7 @@ import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.run.Forecast;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;

@@ -20,6 +20,7 @@ import dev.millrace.api.WriteMode;
 import dev.millrace.runtime.Transforms.Numbered;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.run.Forecast;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;

@@ -11,7 +11,6 @@ import dev.millrace.api.TransformContext;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunResult;
-import dev.millrace.runtime.history.History;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.store.BuildRecord;
 import dev.millrace.runtime.store.DeltaStore;
@@ -20,8 +19,6 @@ import dev.millrace.runtime.store.Warehouse;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -86,14 +83,6 @@ class StoredFormatTest extends RigFixture {
 
     store.keepLooseState("test", "loose", new LooseState(values, null));
     assertThat(store.looseState("test", "loose")).contains(new LooseState(values, null));
-  }
-
-  @Test
-  void historyIsUnderstood() {
-    List<String> warnings = new ArrayList<>();
-
-    assertThat(new History(rig.millrace.root(), warnings::add).list(10)).hasSize(2);
-    assertThat(warnings).isEmpty();
   }
 
   @Test

@@ -3,15 +3,13 @@ package dev.millrace.engine.spark.session;
 import dev.millrace.api.MillraceException;
 import dev.millrace.engine.spark.translate.SparkErrors;
 import java.nio.channels.ClosedByInterruptException;
-import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.SparkThrowable;
 
 /** What a caller is told when work on Spark ends in an exception. */
 public final class Failures {
-  private static final int DEEPEST_CAUSE = 32;
-
   /** Carries a checked exception, which Scala code throws without declaring it. */
   private static final class Undeclared extends RuntimeException {
     private Undeclared(Exception cause) {
@@ -29,7 +27,7 @@ public final class Failures {
 
   /** The failure and its causes, outermost first. */
   public static Stream<Throwable> chain(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+    return ExceptionUtils.stream(failure);
   }
 
   public static boolean isInterruption(Throwable failure) {

@@ -2,10 +2,10 @@ package dev.millrace.engine.spark.translate;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.DataException;
-import dev.millrace.engine.spark.session.Failures;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.QueryContextType;
 import org.apache.spark.SparkThrowable;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +19,7 @@ public final class SparkErrors {
    * condition, else {@code failure}.
    */
   public static RuntimeException translate(RuntimeException failure) {
-    List<Throwable> causes = Failures.chain(failure).toList();
+    List<Throwable> causes = ExceptionUtils.getThrowableList(failure);
     for (Throwable cause : causes) {
       if (cause instanceof MillraceException ours) {
         return ours;

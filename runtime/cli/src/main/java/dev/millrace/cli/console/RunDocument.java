@@ -2,7 +2,7 @@ package dev.millrace.cli.console;
 
 import static dev.millrace.cli.console.Json.object;
 
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;

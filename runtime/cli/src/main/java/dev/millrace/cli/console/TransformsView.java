@@ -1,6 +1,6 @@
 package dev.millrace.cli.console;
 
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.State;

@@ -74,7 +74,7 @@ public record Configuration(
             settings.forEach((key, value) -> builder.engineSetting(name, key, value)));
     filesystem.forEach(builder::fileSystemSetting);
     if (openLineage != null) {
-      builder.openLineage(openLineage);
+      builder.listenerFrom(openLineage);
     }
     return builder;
   }

@@ -4,7 +4,6 @@ import dev.millrace.api.Check;
 import dev.millrace.api.CheckSpec;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.frame.Frame;
-import dev.millrace.runtime.event.CheckResult;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.HashSet;

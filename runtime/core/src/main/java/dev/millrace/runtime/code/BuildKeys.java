@@ -1,7 +1,5 @@
 package dev.millrace.runtime.code;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.Input;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
@@ -11,22 +9,17 @@ import dev.millrace.api.Param;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
-import dev.millrace.runtime.plan.Binding;
-import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.secret.Secrets;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
-import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the build keys of one graph's steps, each once and only when asked. */
+/** Works out the build keys of the transforms of some pipelines. */
 public final class BuildKeys {
   /**
    * What a step's outputs were built by.
@@ -36,7 +29,6 @@ public final class BuildKeys {
   public record Key(String hash, @Nullable String alwaysRuns) {}
 
   private final List<PipelineDefinition> pipelines;
-  private final Map<Step, Key> keys = new HashMap<>();
   private @Nullable CodeBase codeBase;
   private @Nullable SetUp setUp;
 
@@ -44,25 +36,13 @@ public final class BuildKeys {
     this.pipelines = pipelines;
   }
 
-  public synchronized Key of(Step step) {
-    Deque<Step> open = new ArrayDeque<>(List.of(step));
-    while (!open.isEmpty()) {
-      Step next = open.element();
-      int waiting = open.size();
-      for (Binding binding : next.inputs().values()) {
-        if (binding instanceof Binding.FromResult from && !keys.containsKey(from.step())) {
-          open.push(from.step());
-        }
-      }
-      if (open.size() == waiting && !keys.containsKey(open.pop())) {
-        keys.put(next, compute(next));
-      }
-    }
-    return requireNonNull(keys.get(step));
-  }
-
-  private Key compute(Step step) {
-    TransformDefinition transform = step.definition();
+  /**
+   * The key of one transform.
+   *
+   * @param inputs by input name, a text that changes when the input is bound to something else
+   */
+  public synchronized Key of(
+      TransformDefinition transform, Map<String, Object> params, Map<String, String> inputs) {
     Findings findings = new Findings();
     for (InputSpec input : transform.inputs()) {
       findings.add(
@@ -70,7 +50,7 @@ public final class BuildKeys {
           input.name(),
           input.delivery().name(),
           Boolean.toString(input.snapshot()),
-          describe(step.inputs().get(input.name())));
+          inputs.getOrDefault(input.name(), ""));
     }
     for (OutputSpec output : transform.outputs()) {
       findings.add(
@@ -79,21 +59,20 @@ public final class BuildKeys {
           output.delivery().name(),
           output.store() == null ? "" : describe(output.store()));
     }
-    step.params()
-        .forEach(
-            (name, value) ->
-                findings.add(
-                    "param",
-                    name,
-                    value instanceof Enum<?> constant ? constant.name() : value.toString()));
-    if (step.params().values().stream().anyMatch(Secrets::isReferredToBy)) {
+    params.forEach(
+        (name, value) ->
+            findings.add(
+                "param",
+                name,
+                value instanceof Enum<?> constant ? constant.name() : value.toString()));
+    if (params.values().stream().anyMatch(Secrets::isReferredToBy)) {
       findings.doubt("a parameter comes from the environment");
     }
     transform.method().ifPresent(declared -> findings.add("places", places(declared.method())));
     transform.depends().forEach(name -> findings.add("depends", name));
     transform.incremental().ifPresent(spec -> findings.add("incremental"));
     try {
-      new Footprint(codeBase(), this::setUp, transform, findings).collect(step.params().values());
+      new Footprint(codeBase(), this::setUp, transform, findings).collect(params.values());
     } catch (ReflectiveOperationException
         | RuntimeException
         | LinkageError
@@ -102,17 +81,6 @@ public final class BuildKeys {
     }
     Key key = findings.toKey();
     return transform.always() ? new Key(key.hash(), "it is marked always") : key;
-  }
-
-  /** A source's path is left out: the build record knows its files, wherever the project lies. */
-  private String describe(@Nullable Binding binding) {
-    if (binding instanceof Binding.FromSource from) {
-      return "source " + from.spec().options();
-    }
-    if (binding instanceof Binding.FromResult from) {
-      return "result " + from.output() + " " + requireNonNull(keys.get(from.step())).hash();
-    }
-    return binding instanceof Binding.FromDataset from ? "dataset " + from.dataset() : "";
   }
 
   /** What each parameter is given, since swapping two annotations leaves the code as it was. */

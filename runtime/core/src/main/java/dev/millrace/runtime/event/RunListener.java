@@ -1,5 +1,7 @@
 package dev.millrace.runtime.event;
 
+import java.util.Optional;
+
 /**
  * Follows runs. It gets one event at a time, from any thread, and what it throws never changes a
  * run.
@@ -7,4 +9,9 @@ package dev.millrace.runtime.event;
 @FunctionalInterface
 public interface RunListener {
   void on(RunEvent event);
+
+  /** Called when the runtime closes. What it returns goes to every listener as a notice. */
+  default Optional<String> finish() {
+    return Optional.empty();
+  }
 }

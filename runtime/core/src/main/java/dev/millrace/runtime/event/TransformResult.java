@@ -1,5 +1,6 @@
 package dev.millrace.runtime.event;
 
+import dev.millrace.runtime.check.CheckResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

@@ -7,7 +7,6 @@ import dev.millrace.api.OutputSpec;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spelling.Names;
-import dev.millrace.runtime.code.BuildKeys;
 import dev.millrace.runtime.code.SourceLines;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +40,7 @@ final class Declarations {
                       Names.hint(chosen, merged.keySet()),
                       String.join(", ", merged.keySet()))));
     }
-    BuildKeys keys = new BuildKeys(request.pipelines());
+    StepKeys keys = new StepKeys(request.pipelines());
     List<Node> nodes = new ArrayList<>();
     for (PipelineDefinition.Builder builder : merged.values()) {
       PipelineDefinition pipeline = builder.build();

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spi.EngineProvider;
-import dev.millrace.runtime.code.BuildKeys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -41,9 +40,9 @@ final class Node implements Step {
 
   private final String pipeline;
   private final TransformDefinition definition;
-  private final BuildKeys keys;
+  private final StepKeys keys;
 
-  Node(String pipeline, TransformDefinition definition, BuildKeys keys) {
+  Node(String pipeline, TransformDefinition definition, StepKeys keys) {
     this.pipeline = pipeline;
     this.definition = definition;
     this.keys = keys;

@@ -1,7 +1,6 @@
 package dev.millrace.runtime.run;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.decide.Decider;
 import dev.millrace.runtime.decide.Decision;
 import dev.millrace.runtime.decide.Situation;
@@ -17,7 +16,7 @@ import java.util.stream.Stream;
  * Decides about a step among the readers of its results. A full refresh must empty a cursor and the
  * datasets that it has filled together, or leave them all.
  */
-record Decisions(Topology topology, Pins pins, RunOptions options, boolean preview) {
+record Decisions(Topology topology, Pins pins, RunFlags options, boolean preview) {
   /** For a step that goes by its datasets' build records. */
   Decision of(Step step, Situation situation) {
     return unlessOutOfStep(step, Decider.decide(situation, options.force(), isRefreshed(step)));

@@ -3,12 +3,11 @@ package dev.millrace.runtime.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.runtime.Forecast.Action;
-import dev.millrace.runtime.Forecast.Entry;
-import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.decide.Decision;
 import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.run.Forecast.Action;
+import dev.millrace.runtime.run.Forecast.Entry;
 import dev.millrace.runtime.secret.Secrets;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -29,7 +28,7 @@ public final class Forecaster {
   private final Map<Step, Entry> entries = new HashMap<>();
   private final Map<Step, Step> waitsFor = new HashMap<>();
 
-  private Forecaster(List<Step> steps, Pins pins, RunOptions options, Secrets secrets) {
+  private Forecaster(List<Step> steps, Pins pins, RunFlags options, Secrets secrets) {
     this.topology = new Topology(steps);
     this.situations = new Situations(pins, topology);
     this.pins = pins;
@@ -38,7 +37,7 @@ public final class Forecaster {
   }
 
   public static List<Entry> forecast(
-      List<Step> steps, Pins pins, RunOptions options, Secrets secrets) {
+      List<Step> steps, Pins pins, RunFlags options, Secrets secrets) {
     Forecaster forecaster = new Forecaster(steps, pins, options, secrets);
     steps.forEach(forecaster::look);
     for (int i = steps.size() - 1; i >= 0; i--) {

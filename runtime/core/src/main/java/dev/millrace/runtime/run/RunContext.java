@@ -1,6 +1,5 @@
 package dev.millrace.runtime.run;
 
-import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.List;
@@ -13,7 +12,7 @@ import java.util.List;
  */
 public record RunContext(
     boolean preview,
-    RunOptions options,
+    RunFlags options,
     Pins pins,
     Engines engines,
     Events events,

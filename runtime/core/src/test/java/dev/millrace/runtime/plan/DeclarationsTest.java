@@ -19,7 +19,7 @@ import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.event.RunResult;

@@ -39,11 +39,11 @@ final class DataNodes {
   private static final int VERSIONS = 10;
 
   private final Millrace millrace;
-  private final Columns columns;
+  private final ColumnLineage columns;
   private final int sampleRows;
   private final Map<String, SourceSpec> specs = new HashMap<>();
 
-  DataNodes(Millrace millrace, Lineage lineage, Columns columns, int sampleRows) {
+  DataNodes(Millrace millrace, Lineage lineage, ColumnLineage columns, int sampleRows) {
     this.millrace = millrace;
     this.columns = columns;
     this.sampleRows = sampleRows;
@@ -92,8 +92,8 @@ final class DataNodes {
       warnings.add(millrace.secrets().mask(String.valueOf(e.getMessage())));
     }
     return new PageData.Node(
-        Columns.id(vertex),
-        Columns.kind(vertex),
+        ColumnLineage.id(vertex),
+        ColumnLineage.kind(vertex),
         vertex.name(),
         vertex.step().map(step -> step.definition().description()).orElse(""),
         vertex.step().map(step -> step.definition().tags()).orElse(Set.of()),

@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Column lineage for the page, on which an unstored result is part of the transform that makes it.
  */
-final class Columns {
+final class ColumnLineage {
   private final Lineage lineage;
 
-  Columns(Lineage lineage) {
+  ColumnLineage(Lineage lineage) {
     this.lineage = lineage;
   }
 

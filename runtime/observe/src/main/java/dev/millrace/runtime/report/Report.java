@@ -33,7 +33,7 @@ public final class Report {
     Lineage lineage = millrace.lineage(selection);
     List<Execution> oldestFirst =
         executions.stream().sorted(Comparator.comparing(Execution::id)).toList();
-    Columns columns = new Columns(lineage);
+    ColumnLineage columns = new ColumnLineage(lineage);
     TransformNodes transforms = new TransformNodes(columns, oldestFirst);
     DataNodes data = new DataNodes(millrace, lineage, columns, sampleRows);
     List<Vertex> shown =
@@ -70,8 +70,8 @@ public final class Report {
         .map(
             from ->
                 new PageData.Edge(
-                    Columns.id(from),
-                    Columns.id(to),
+                    ColumnLineage.id(from),
+                    ColumnLineage.id(to),
                     from.kind() != Vertex.Kind.TRANSFORM || to.kind() != Vertex.Kind.TRANSFORM));
   }
 }

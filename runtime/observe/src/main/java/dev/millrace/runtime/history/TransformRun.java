@@ -1,7 +1,7 @@
 package dev.millrace.runtime.history;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.event.TransformResult;

@@ -1,7 +1,7 @@
 package dev.millrace.runtime.report;
 
 import dev.millrace.api.Check;
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.TransformRun;
 import dev.millrace.runtime.lineage.Vertex;
@@ -19,11 +19,11 @@ import java.util.Map;
 final class TransformNodes {
   private record Part(Execution execution, TransformRun transform) {}
 
-  private final Columns columns;
+  private final ColumnLineage columns;
   private final Map<List<String>, List<Part>> parts = new HashMap<>();
 
   /** {@code executions} are oldest first. */
-  TransformNodes(Columns columns, List<Execution> executions) {
+  TransformNodes(ColumnLineage columns, List<Execution> executions) {
     this.columns = columns;
     for (Execution execution : executions) {
       for (TransformRun transform : execution.transforms()) {
@@ -49,8 +49,8 @@ final class TransformNodes {
     facts.put("Pipeline", step.pipeline());
     step.origin().ifPresent(origin -> facts.put("Code", origin));
     return new PageData.Node(
-        Columns.id(vertex),
-        Columns.kind(vertex),
+        ColumnLineage.id(vertex),
+        ColumnLineage.kind(vertex),
         vertex.name(),
         step.definition().description(),
         step.definition().tags(),

@@ -10,7 +10,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Keeps each run that has a warehouse, for {@link History} to read. It stores no data rows. */
-public final class HistoryRecorder implements RunListener {
+final class HistoryRecorder implements RunListener {
   private final Map<String, Recording> recordings = new HashMap<>();
 
   @Override

@@ -1,4 +1,4 @@
-package dev.millrace.runtime;
+package dev.millrace.runtime.run;
 
 import dev.millrace.runtime.plan.RunPlan;
 import dev.millrace.runtime.plan.Step;

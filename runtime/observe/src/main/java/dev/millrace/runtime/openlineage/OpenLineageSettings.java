@@ -1,9 +1,12 @@
 package dev.millrace.runtime.openlineage;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.runtime.event.ListenerProvider;
+import dev.millrace.runtime.event.RunListener;
 import dev.millrace.runtime.secret.Secrets;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param apiKey sent to the server as a bearer token
  */
 public record OpenLineageSettings(
-    @Nullable String url, @Nullable String file, String namespace, @Nullable String apiKey) {
+    @Nullable String url, @Nullable String file, String namespace, @Nullable String apiKey)
+    implements ListenerProvider {
   public OpenLineageSettings {
     if ((url == null) == (file == null)) {
       throw new MillraceException("give either 'url' or 'file'");
@@ -38,6 +42,11 @@ public record OpenLineageSettings(
         keys.get("file"),
         keys.getOrDefault("namespace", "millrace"),
         keys.get("apiKey"));
+  }
+
+  @Override
+  public RunListener open(Path baseFolder, Secrets secrets) {
+    return new OpenLineageListener(this, baseFolder, secrets);
   }
 
   private static boolean isHttp(String url) {

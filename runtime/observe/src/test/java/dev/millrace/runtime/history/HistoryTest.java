@@ -1,13 +1,14 @@
 package dev.millrace.runtime.history;
 
-import static dev.millrace.runtime.Transforms.effect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.millrace.api.Hook;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.TransformBuilder;
+import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.event.RunResult;
@@ -143,5 +144,24 @@ class HistoryTest {
         .hasSizeLessThan(20_000)
         .contains("line 0", "line 29999")
         .anyMatch(line -> line.endsWith("lines are left out)"));
+  }
+
+  @Test
+  void historyOfFormat1IsUnderstood() {
+    List<String> problems = new ArrayList<>();
+    Location stored = Location.of(Path.of("src/test/resources/format-1").toAbsolutePath());
+
+    assertThat(new History(stored, problems::add).list(10)).hasSize(2);
+    assertThat(problems).isEmpty();
+  }
+
+  private static TransformBuilder effect(String name, Hook work) {
+    return TransformDefinition.builder(name)
+        .noResult()
+        .compute(
+            args -> {
+              work.run(args.context());
+              return null;
+            });
   }
 }

@@ -1,4 +1,4 @@
-package dev.millrace.runtime.event;
+package dev.millrace.runtime.check;
 
 import dev.millrace.api.Check;
 

@@ -2,7 +2,7 @@ package dev.millrace.runtime.history;
 
 import dev.millrace.api.Check;
 import dev.millrace.api.DatasetName;
-import dev.millrace.runtime.event.CheckResult;
+import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.storage.StoredJson;

@@ -17,7 +17,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 
 /** Reports each transform that does work in a run. Previews are not reported. */
-public final class OpenLineageListener implements RunListener {
+final class OpenLineageListener implements RunListener {
   private final OpenLineageSettings settings;
   private final Path base;
   private final Secrets secrets;
@@ -26,7 +26,7 @@ public final class OpenLineageListener implements RunListener {
   private final Set<Step> started = new HashSet<>();
 
   /** Relative paths start at {@code base}. */
-  public OpenLineageListener(OpenLineageSettings settings, Path base, Secrets secrets) {
+  OpenLineageListener(OpenLineageSettings settings, Path base, Secrets secrets) {
     this.settings = settings;
     this.base = base;
     this.secrets = secrets;
@@ -65,6 +65,7 @@ public final class OpenLineageListener implements RunListener {
   }
 
   /** Gives waiting events a short time to leave, and says how many did not arrive and why. */
+  @Override
   public Optional<String> finish() {
     return courier.finish().map(secrets::mask);
   }
