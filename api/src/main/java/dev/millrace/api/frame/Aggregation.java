@@ -13,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Builds one grouping: the aggregate node, and the expressions over its keys and results. */
@@ -22,14 +23,16 @@ final class Aggregation {
 
   private final Relation input;
   private final Binder rows;
+  private final @Nullable GroupingSets sets;
   private final List<Selected> keys = new ArrayList<>();
   private final Map<AggregateCall, Integer> positions = new LinkedHashMap<>();
 
-  Aggregation(Relation input, List<Node> keyNodes) {
+  Aggregation(Relation input, List<Node> keyNodes, @Nullable IntFunction<GroupingSets> setsOfKeys) {
     this.input = input;
     this.rows = new Binder(input);
     keyNodes.forEach(node -> keys.addAll(rows.select(node)));
     keys.forEach(key -> Operands.comparable(key.term()));
+    this.sets = setsOfKeys == null ? null : setsOfKeys.apply(keys.size());
   }
 
   static Relation distinct(Relation relation) {
@@ -48,9 +51,19 @@ final class Aggregation {
     results.forEach(result -> collect(result.node(), result.filter()));
     List<Field> fields = new ArrayList<>(Selected.fields(keys));
     positions.keySet().forEach(call -> fields.add(new Field(call.toString(), call.type())));
+    AddedColumns repeated = new AddedColumns(rows.plan());
+    List<Term> keyTerms = new ArrayList<>(Selected.terms(keys));
+    if (sets != null) {
+      Term number = repeated.explode(sets.numbers(), false);
+      for (int i = 0; i < keys.size(); i++) {
+        keyTerms.set(i, sets.masked(keyTerms.get(i), i, number));
+      }
+      keyTerms.add(number);
+      fields.add(keys.size(), new Field("grouping set", Type.INT));
+    }
     Plan plan =
         new Plan.Aggregate(
-            rows.plan(), Selected.terms(keys), List.copyOf(positions.keySet()), new Schema(fields));
+            repeated.plan(), keyTerms, List.copyOf(positions.keySet()), new Schema(fields));
 
     List<Selected> columns = new ArrayList<>();
     for (int i = 0; i < keys.size(); i++) {
@@ -69,7 +82,8 @@ final class Aggregation {
 
   private void collect(Node node, @Nullable Term filter) {
     if (node.operation() instanceof Operation.Aggregate) {
-      positions.putIfAbsent(call(node, filter), keys.size() + positions.size());
+      positions.putIfAbsent(
+          call(node, filter), keys.size() + (sets == null ? 0 : 1) + positions.size());
     } else {
       node.operands().forEach(operand -> collect(operand, filter));
     }
@@ -91,6 +105,9 @@ final class Aggregation {
       return Optional.of(
           Term.Column.of(grouped, requireNonNull(positions.get(call(node, filter)))));
     }
+    if (node.operation() == Operation.Plain.GROUPING && sets != null) {
+      return Optional.of(grouping(node, sets, Term.Column.of(grouped, keys.size())));
+    }
     if (node.operation() instanceof Operation.Positional) {
       throw new SchemaException(
           node
@@ -102,10 +119,22 @@ final class Aggregation {
                 operation instanceof Operation.Aggregate
                     || operation instanceof Operation.Over
                     || operation instanceof Operation.Positional
+                    || (operation == Operation.Plain.GROUPING && sets != null)
                     || Binder.explodes(operation));
     return rowWise
         ? Optional.of(overKeys(new Binder(input).bind(node), grouped))
         : Optional.empty();
+  }
+
+  private Term grouping(Node node, GroupingSets sets, Term number) {
+    if (node.arguments().isEmpty()) {
+      return sets.groupingId(keys.size(), number);
+    }
+    int key = Selected.terms(keys).indexOf(new Binder(input).bind(node.argument(0)));
+    if (key < 0) {
+      throw new SchemaException(node + " needs one of the keys " + Selected.terms(keys));
+    }
+    return sets.grouping(key, number);
   }
 
   private Term overKeys(Term term, Schema grouped) {

@@ -6,6 +6,7 @@ import dev.millrace.api.plan.SortKey;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.typing.Calls;
 import dev.millrace.api.typing.Casts;
+import dev.millrace.api.typing.JsonRules;
 import dev.millrace.api.typing.NestedRules;
 import dev.millrace.api.typing.Operands;
 import java.util.ArrayList;
@@ -23,6 +24,7 @@ final class Binder {
   private final Scope scope;
   private final Function<Node, Optional<Term>> computed;
   private final AddedColumns added;
+  private final Variables variables = new Variables();
 
   Binder(Relation relation) {
     this(relation, node -> Optional.empty());
@@ -99,7 +101,7 @@ final class Binder {
   }
 
   Term bind(Node node) {
-    Optional<Term> known = computed.apply(node);
+    Optional<Term> known = known(node);
     if (known.isPresent()) {
       return known.get();
     }
@@ -112,6 +114,10 @@ final class Binder {
       return bind(node.argument(0));
     } else if (operation instanceof Operation.Shorthand shorthand) {
       return bind(shorthand.meaning());
+    } else if (operation instanceof Operation.Variable variable) {
+      return variables.resolve(variable);
+    } else if (operation instanceof Operation.Call call && call.function().bindsVariables()) {
+      return variables.bindCall(node, call.function(), this);
     } else if (operation instanceof Operation.Over over) {
       return new WindowBinder(this, added, over.window()).bind(node);
     } else if (operation instanceof Operation.Aggregate) {
@@ -147,6 +153,19 @@ final class Binder {
     return operation == Operation.Plain.EXPLODE || operation == Operation.Plain.EXPLODE_OUTER;
   }
 
+  private Optional<Term> known(Node node) {
+    if (!variables.areReadBy(node)) {
+      return computed.apply(node);
+    }
+    Operation operation = node.operation();
+    if (operation instanceof Operation.Aggregate
+        || operation instanceof Operation.Over
+        || explodes(operation)) {
+      throw Variables.misplaced();
+    }
+    return Optional.empty();
+  }
+
   private Term apply(Operation operation, List<Term> arguments) {
     if (operation instanceof Operation.Call call) {
       return Calls.of(call.function(), arguments);
@@ -156,10 +175,17 @@ final class Binder {
       return rule.term().apply(arguments);
     } else if (operation instanceof Operation.Lambda lambda) {
       return lambda.function().bind(arguments);
+    } else if (operation == Operation.Plain.GET_FIELD
+        && arguments.get(0).type().kind() != Type.Kind.MAP) {
+      return NestedRules.field(arguments.get(0), Operands.constant(arguments.get(1), String.class));
     } else if (operation == Operation.Plain.GET_FIELD || operation == Operation.Plain.GET_ITEM) {
       return NestedRules.item(arguments.get(0), arguments.get(1));
     } else if (operation == Operation.Plain.NOW) {
       return Term.Literal.clock(relation.origins().get(0).opened());
+    } else if (operation instanceof Operation.FromJson json) {
+      return JsonRules.read(arguments.get(0), json.type());
+    } else if (operation == Operation.Plain.GROUPING) {
+      throw new SchemaException("it belongs in the agg() of a rollup or a cube");
     } else if (operation instanceof Operation.Order) {
       throw new SchemaException("asc() and desc() belong in orderBy");
     }
@@ -180,7 +206,7 @@ final class Binder {
   private Term struct(Node node) {
     List<Selected> fields = new ArrayList<>();
     for (Node argument : node.arguments()) {
-      Optional<Term> known = computed.apply(argument);
+      Optional<Term> known = known(argument);
       fields.addAll(
           known.isPresent()
               ? List.of(Selected.computed(argument.name(), known.get()))

@@ -19,7 +19,7 @@ final class ColumnOperations {
 
   static Relation select(Relation relation, List<Node> nodes) {
     if (nodes.stream().anyMatch(node -> node.contains(Operation.Aggregate.class::isInstance))) {
-      return new Aggregation(relation, List.of())
+      return new Aggregation(relation, List.of(), null)
           .compute(
               nodes.stream().map(node -> new Aggregation.Result(node.name(), node, null)).toList());
     }

@@ -183,7 +183,36 @@ public final class Frame {
   }
 
   public GroupedFrame groupBy(List<?> keys) {
-    return new GroupedFrame(this, Node.columns(keys));
+    return new GroupedFrame(this, Node.columns(keys), null);
+  }
+
+  public GroupedFrame rollup(String key, String... more) {
+    return rollup(Node.columns(key, more));
+  }
+
+  public GroupedFrame rollup(Expr... keys) {
+    return rollup(List.of(keys));
+  }
+
+  /**
+   * Groups by all the keys, by all but the last, and so on down to none. A key that is left out is
+   * null; see {@link Functions#grouping}.
+   */
+  public GroupedFrame rollup(List<?> keys) {
+    return new GroupedFrame(this, Node.columns(keys), GroupingSets::rollup);
+  }
+
+  public GroupedFrame cube(String key, String... more) {
+    return cube(Node.columns(key, more));
+  }
+
+  public GroupedFrame cube(Expr... keys) {
+    return cube(List.of(keys));
+  }
+
+  /** As {@link #rollup}, by every subset of up to 12 keys. */
+  public GroupedFrame cube(List<?> keys) {
+    return new GroupedFrame(this, Node.columns(keys), GroupingSets::cube);
   }
 
   /** Aggregates all rows into exactly one, even when there are none. */

@@ -4,6 +4,7 @@ import dev.millrace.api.plan.Term;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
 /** A frame's rows in groups, waiting for their aggregates. A null key is a group like any other. */
@@ -12,15 +13,21 @@ public final class GroupedFrame {
 
   private final Frame frame;
   private final List<Node> keys;
+  private final @Nullable IntFunction<GroupingSets> sets;
   private final @Nullable Pivot pivot;
 
-  GroupedFrame(Frame frame, List<Node> keys) {
-    this(frame, keys, null);
+  GroupedFrame(Frame frame, List<Node> keys, @Nullable IntFunction<GroupingSets> sets) {
+    this(frame, keys, sets, null);
   }
 
-  private GroupedFrame(Frame frame, List<Node> keys, @Nullable Pivot pivot) {
+  private GroupedFrame(
+      Frame frame,
+      List<Node> keys,
+      @Nullable IntFunction<GroupingSets> sets,
+      @Nullable Pivot pivot) {
     this.frame = frame;
     this.keys = keys;
+    this.sets = sets;
     this.pivot = pivot;
   }
 
@@ -30,7 +37,7 @@ public final class GroupedFrame {
   }
 
   public Frame agg(List<Expr> aggregates) {
-    Aggregation aggregation = new Aggregation(frame.relation(), keys);
+    Aggregation aggregation = new Aggregation(frame.relation(), keys, sets);
     List<Node> nodes = Node.values(aggregates);
     if (keys.isEmpty() && nodes.isEmpty()) {
       throw new SchemaException("agg() needs at least one aggregate");
@@ -77,7 +84,7 @@ public final class GroupedFrame {
     if (pivot != null || values.isEmpty()) {
       throw new SchemaException("a grouping takes one pivot, with at least one value");
     }
-    return new GroupedFrame(frame, keys, new Pivot((Node) column, Node.values(values)));
+    return new GroupedFrame(frame, keys, sets, new Pivot((Node) column, Node.values(values)));
   }
 
   private Frame each(Function<Expr, Expr> aggregate, String column, String[] more) {

@@ -3,7 +3,7 @@ package dev.millrace.api.frame;
 import dev.millrace.api.plan.ScalarFunction;
 
 /** Functions of numbers. Import them through {@link Functions}. */
-public abstract sealed class MathFunctions extends ValueFunctions permits TextFunctions {
+public abstract sealed class MathFunctions extends NestedFunctions permits TextFunctions {
   MathFunctions() {}
 
   public static Expr abs(Expr number) {

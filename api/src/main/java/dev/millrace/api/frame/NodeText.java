@@ -41,6 +41,16 @@ final class NodeText {
       return !quoted && value.literal().value() instanceof String text
           ? text
           : value.literal().toString();
+    } else if (operation instanceof Operation.Variable variable) {
+      return quoted ? variable.name() : "namedlambdavariable()";
+    } else if (operation instanceof Operation.FromJson) {
+      return Notation.named("from_json", arguments);
+    } else if (operation instanceof Operation.Call call
+        && call.function().bindsVariables()
+        && !quoted) {
+      String lambda = Notation.named("lambdafunction", arguments.subList(1, arguments.size()));
+      return Notation.named(
+          call.function().name().toLowerCase(Locale.ROOT), List.of(arguments.get(0), lambda));
     } else if (operation instanceof Operation.Call call) {
       return Notation.call(call.function(), arguments);
     } else if (operation instanceof Operation.Cast cast) {

@@ -38,6 +38,11 @@ sealed interface Operation {
 
   record Lambda(UserFunction function) implements Operation {}
 
+  /** An array's element or its index, known by {@code identity}. The name is for messages. */
+  record Variable(String name, Object identity) implements Operation {}
+
+  record FromJson(Type type) implements Operation {}
+
   /** Operations with no settings. */
   enum Plain implements Operation {
     NOW,
@@ -45,7 +50,8 @@ sealed interface Operation {
     GET_FIELD,
     GET_ITEM,
     EXPLODE,
-    EXPLODE_OUTER
+    EXPLODE_OUTER,
+    GROUPING
   }
 
   /** Functions of a row's position in a window. */

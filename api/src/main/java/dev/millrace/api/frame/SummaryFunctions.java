@@ -1,6 +1,8 @@
 package dev.millrace.api.frame;
 
 import dev.millrace.api.plan.AggregateFunction;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Aggregates, which skip nulls, and window functions. Import them through {@link Functions}. */
@@ -153,6 +155,79 @@ public abstract sealed class SummaryFunctions extends TimeFunctions permits Func
 
   public static Expr collectSet(String column) {
     return collectSet(col(column));
+  }
+
+  /** Whether every value is true. */
+  public static Expr boolAnd(Expr condition) {
+    return Node.shorthand("bool_and", min(condition.and(true)), condition);
+  }
+
+  public static Expr boolAnd(String column) {
+    return boolAnd(col(column));
+  }
+
+  /** Whether any value is true. */
+  public static Expr boolOr(Expr condition) {
+    return Node.shorthand("bool_or", max(condition.and(true)), condition);
+  }
+
+  public static Expr boolOr(String column) {
+    return boolOr(col(column));
+  }
+
+  /**
+   * The values as one text, in this order. Ties, and all values if no order is given, are in
+   * ascending order of their text.
+   */
+  public static Expr listagg(Expr value, String separator, Expr... order) {
+    List<Object> arguments = new ArrayList<>(List.of(value, separator));
+    for (Expr key : order) {
+      Node node = (Node) key;
+      arguments.addAll(
+          node.operation() instanceof Operation.Order direction
+              ? List.of(node.argument(0), direction.ascending(), direction.nullsFirst())
+              : List.of(node, true, true));
+    }
+    return Node.shorthand(
+        "listagg", aggregate(AggregateFunction.LISTAGG, arguments.toArray()), value, separator);
+  }
+
+  public static Expr listagg(String column, String separator, Expr... order) {
+    return listagg(col(column), separator, order);
+  }
+
+  /** The most frequent value. A tie takes the least. */
+  public static Expr mode(Expr value) {
+    return aggregate(AggregateFunction.MODE, value);
+  }
+
+  public static Expr mode(String column) {
+    return mode(col(column));
+  }
+
+  /**
+   * Pearson's correlation. It is null for one pair, and a division by zero if a side does not vary.
+   */
+  public static Expr corr(Expr x, Expr y) {
+    return aggregate(AggregateFunction.CORR, x, y);
+  }
+
+  public static Expr corr(String x, String y) {
+    return corr(col(x), col(y));
+  }
+
+  /** In a rollup or a cube, 1 in the rows that sum over this key, and otherwise 0. */
+  public static Expr grouping(Expr key) {
+    return Node.of(Operation.Plain.GROUPING, key);
+  }
+
+  public static Expr grouping(String key) {
+    return grouping(col(key));
+  }
+
+  /** The {@link #grouping} of each key as the bits of a number, the first key's highest. */
+  public static Expr groupingId() {
+    return Node.shorthand("grouping_id", Node.of(Operation.Plain.GROUPING));
   }
 
   /** The row's place in its window, from 1. Ties are numbered in any order. */

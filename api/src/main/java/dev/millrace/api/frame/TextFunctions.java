@@ -142,6 +142,11 @@ public abstract sealed class TextFunctions extends MathFunctions permits TimeFun
     return Node.call(ScalarFunction.REGEXP_EXTRACT, text, pattern, group);
   }
 
+  /** That group of every match. */
+  public static Expr regexpExtractAll(Expr text, String pattern, int group) {
+    return Node.call(ScalarFunction.REGEXP_EXTRACT_ALL, text, pattern, group);
+  }
+
   /** Replaces every match; {@code $1} is the first group. */
   public static Expr regexpReplace(Expr text, String pattern, String replacement) {
     return Node.call(ScalarFunction.REGEXP_REPLACE, text, pattern, replacement);

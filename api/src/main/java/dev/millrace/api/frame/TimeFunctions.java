@@ -1,5 +1,7 @@
 package dev.millrace.api.frame;
 
+import static dev.millrace.api.typing.TimeUnits.micros;
+
 import dev.millrace.api.plan.ScalarFunction;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
@@ -204,28 +206,51 @@ public abstract sealed class TimeFunctions extends TextFunctions permits Summary
     return Node.call(ScalarFunction.TO_UTC_TIMESTAMP, timestamp, zone);
   }
 
+  /** With each row's own zone. An unknown zone is an error. */
+  public static Expr fromUtcTimestamp(Expr timestamp, Expr zone) {
+    return Node.call(ScalarFunction.FROM_UTC_BY_COLUMN, timestamp, zone);
+  }
+
+  public static Expr toUtcTimestamp(Expr timestamp, Expr zone) {
+    return Node.call(ScalarFunction.TO_UTC_BY_COLUMN, timestamp, zone);
+  }
+
+  /**
+   * A field by its SQL name, such as {@code year} or {@code doy}. A {@code second} has its
+   * fraction.
+   */
+  public static Expr extract(String field, Expr moment) {
+    Expr isoDay = dayOfWeek(moment).plus(5).mod(7).plus(1);
+    Expr meaning =
+        switch (field.toLowerCase(Locale.ROOT)) {
+          case "year", "y", "years", "yr", "yrs" -> year(moment);
+          case "yearofweek" -> year(dateAdd(moment, lit(4).minus(isoDay)));
+          case "quarter", "qtr" -> quarter(moment);
+          case "month", "mon", "mons", "months" -> month(moment);
+          case "week", "w", "weeks" -> weekOfYear(moment);
+          case "day", "d", "days" -> dayOfMonth(moment);
+          case "dayofweek", "dow" -> dayOfWeek(moment);
+          case "dayofweek_iso", "dow_iso" -> isoDay;
+          case "doy" -> dayOfYear(moment);
+          case "hour", "h", "hours", "hr", "hrs" -> hour(moment);
+          case "minute", "m", "min", "mins", "minutes" -> minute(moment);
+          case "second", "s", "sec", "seconds", "secs" ->
+              quotient(pmod(unixMicros(moment), micros("minute")), micros("second"))
+                  .cast(Type.decimal(8, 6));
+          default ->
+              throw new SchemaException(
+                  "'"
+                      + field
+                      + "' is not a field of a date; use year, yearofweek, quarter, month, week, day, dow, dow_iso, doy, hour, minute or second");
+        };
+    return Node.shorthand("extract", meaning, field, moment);
+  }
+
   private static Expr secondOfMonth(Expr moment) {
     return unixTimestamp(moment).minus(unixTimestamp(trunc(moment, "month")));
   }
 
   private static Expr quotient(Expr dividend, long divisor) {
     return dividend.cast(Type.decimal(19, 0)).divide(divisor);
-  }
-
-  private static long micros(String unit) {
-    return switch (unit.toLowerCase(Locale.ROOT)) {
-      case "microsecond" -> 1;
-      case "millisecond" -> TimeUnit.MILLISECONDS.toMicros(1);
-      case "second" -> TimeUnit.SECONDS.toMicros(1);
-      case "minute" -> TimeUnit.MINUTES.toMicros(1);
-      case "hour" -> TimeUnit.HOURS.toMicros(1);
-      case "day" -> TimeUnit.DAYS.toMicros(1);
-      case "week" -> TimeUnit.DAYS.toMicros(7);
-      default ->
-          throw new SchemaException(
-              "'"
-                  + unit
-                  + "' is not a unit of fixed length; use week, day, hour, minute, second, millisecond or microsecond, or else addMonths");
-    };
   }
 }

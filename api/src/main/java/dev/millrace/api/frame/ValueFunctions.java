@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Columns, constants, choices and nested values. Import them through {@link Functions}. */
-public abstract sealed class ValueFunctions permits MathFunctions {
+public abstract sealed class ValueFunctions permits NestedFunctions {
   ValueFunctions() {}
 
   /**
@@ -33,6 +33,25 @@ public abstract sealed class ValueFunctions permits MathFunctions {
   /** The first value that is not null. */
   public static Expr coalesce(Expr... values) {
     return Node.call(ScalarFunction.COALESCE, List.of(values));
+  }
+
+  /** The second where the first is null. */
+  public static Expr nvl(Expr value, @Nullable Object other) {
+    return Node.shorthand("nvl", coalesce(value, lit(other)), value, other);
+  }
+
+  /** SQL's {@code if}: the last argument where the condition is false or null. */
+  public static Expr iff(Expr condition, @Nullable Object value, @Nullable Object otherwise) {
+    return Node.shorthand(
+        "if", when(condition, value).otherwise(otherwise), condition, value, otherwise);
+  }
+
+  /**
+   * Fails with this message in each row that computes it, so it belongs in a branch of {@link
+   * #when}.
+   */
+  public static Expr raiseError(Object message) {
+    return Node.call(ScalarFunction.RAISE_ERROR, message);
   }
 
   /** Null where the two are equal, and otherwise the first. */

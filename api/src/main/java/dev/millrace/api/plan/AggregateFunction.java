@@ -39,5 +39,19 @@ public enum AggregateFunction {
   /** {@code (x)}: the values in ascending order, so that engines agree; empty rather than null. */
   COLLECT_LIST,
   /** {@code (x)}: the distinct values in ascending order; empty rather than null. */
-  COLLECT_SET
+  COLLECT_SET,
+  /**
+   * {@code (x)} that is neither binary nor nested: the most frequent value. A tie takes the least.
+   */
+  MODE,
+  /**
+   * {@code (double, double)}: Pearson's, of the pairs with no null. Null for one pair; a division
+   * by zero if a side does not vary.
+   */
+  CORR,
+  /**
+   * {@code (string, literal separator)}, then {@code (key, literal ascending, literal nullsFirst)}
+   * for each key of {@link AggregateCall#order}: the values in that order, joined.
+   */
+  LISTAGG
 }

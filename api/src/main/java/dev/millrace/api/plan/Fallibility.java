@@ -36,6 +36,7 @@ public final class Fallibility {
       case ROUND, BROUND -> !type.kind().isFloating();
       case CAST -> !alwaysCasts(call.arguments().get(0).type(), type);
       case REPEAT, DATE_ADD, ADD_MONTHS, MAKE_DATE, TIMESTAMP_ADD, TO_TIMESTAMP, MAP -> true;
+      case SEQUENCE, FROM_UTC_BY_COLUMN, TO_UTC_BY_COLUMN, RAISE_ERROR -> true;
       // These overflow only at the very ends of the range of dates and timestamps.
       case DATE_DIFF, LAST_DAY, TRUNC, FROM_UTC_TIMESTAMP, TO_UTC_TIMESTAMP -> true;
       case ELEMENT_AT, TRY_ELEMENT_AT -> call.arguments().get(0).type() instanceof Type.ArrayOf;
@@ -126,7 +127,14 @@ public final class Fallibility {
           SORT_ARRAY,
           ARRAY_DISTINCT,
           MAP_KEYS,
-          MAP_VALUES ->
+          MAP_VALUES,
+          TRANSFORM,
+          FILTER,
+          EXISTS,
+          FROM_JSON,
+          TO_JSON,
+          GET_JSON_OBJECT,
+          REGEXP_EXTRACT_ALL ->
           false;
     };
   }

@@ -36,6 +36,12 @@ public final class Notation {
           "(" + named(arguments.get(0) + " IN ", arguments.subList(1, arguments.size())) + ")";
       case LIKE -> String.join(" LIKE ", arguments);
       case CASE -> branches(arguments);
+      case TRANSFORM, FILTER, EXISTS -> {
+        String variables =
+            arguments.size() == 3 ? arguments.get(2) : named("", arguments.subList(2, 4));
+        yield named(
+            name(function), List.of(arguments.get(0), variables + " -> " + arguments.get(1)));
+      }
       default -> named(name(function), arguments);
     };
   }
@@ -103,6 +109,8 @@ public final class Notation {
           RLIKE ->
           function.name();
       case POW -> "POWER";
+      case FROM_UTC_BY_COLUMN -> "from_utc_timestamp";
+      case TO_UTC_BY_COLUMN -> "to_utc_timestamp";
       default -> function.name().toLowerCase(Locale.ROOT);
     };
   }

@@ -197,5 +197,49 @@ public enum ScalarFunction {
   ARRAY_DISTINCT,
   /** {@code (map)}: an array in entry order. */
   MAP_KEYS,
-  MAP_VALUES
+  MAP_VALUES,
+  /**
+   * {@code (array, body, element)} or {@code (array, body, element, index)}: the body's value for
+   * each element. The last two are the {@link Term.Variable}s that the body may read; the index is
+   * from 0.
+   */
+  TRANSFORM,
+  /** As {@link #TRANSFORM}: the elements for which the body is true. */
+  FILTER,
+  /**
+   * As {@link #TRANSFORM} with no index, three-valued. Elements after the first true are not
+   * evaluated.
+   */
+  EXISTS,
+  /**
+   * {@code (T start, T stop, T step)} of a whole type. A step that does not lead to the stop is an
+   * error.
+   */
+  SEQUENCE,
+
+  /**
+   * {@code (string)} to the call's type, a struct, array or map. What does not fit is null. A
+   * repeated key keeps its last value.
+   */
+  FROM_JSON,
+  /** {@code (struct | array | map)}, leaving out a struct's null fields. */
+  TO_JSON,
+  /** {@code (string, literal path)}, which {@link JsonPath} reads. */
+  GET_JSON_OBJECT,
+
+  /** As {@link #REGEXP_EXTRACT}: an array, with the group of every match. */
+  REGEXP_EXTRACT_ALL,
+  /** {@code (timestamp, string zone)}. An unknown zone is an error. */
+  FROM_UTC_BY_COLUMN,
+  TO_UTC_BY_COLUMN,
+  /**
+   * {@code (string message)} of any type: an {@code INVALID_ARGUMENT} error in each row that
+   * evaluates it.
+   */
+  RAISE_ERROR;
+
+  /** Whether the function evaluates a body for each element of an array. */
+  public boolean bindsVariables() {
+    return this == TRANSFORM || this == FILTER || this == EXISTS;
+  }
 }

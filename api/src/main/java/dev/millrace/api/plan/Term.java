@@ -110,6 +110,17 @@ public sealed interface Term extends Serializable {
     }
   }
 
+  /**
+   * An element or its index, in the body of a call that {@link ScalarFunction#bindsVariables binds}
+   * it. It means the innermost such call that lists an equal variable.
+   */
+  record Variable(String name, Type type) implements Term {
+    @Override
+    public String toString() {
+      return name;
+    }
+  }
+
   /** A built-in function, whose arguments already have the types that it documents. */
   record Call(ScalarFunction function, List<Term> arguments, Type type) implements Term {
     public Call {

@@ -6,6 +6,7 @@ import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.AggregateFunction;
 import dev.millrace.api.plan.Term;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The type rule of every aggregate. */
@@ -28,7 +29,19 @@ public final class AggregateRules {
           given.stream().map(Operands::comparable).toList();
       case SUM -> List.of(Operands.wideNumber(given.get(0)));
       case AVG -> given.get(0).type() instanceof Type.Decimal ? given : doubles(given);
-      case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP -> doubles(given);
+      case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, CORR -> doubles(given);
+      case MODE -> {
+        Type type = given.get(0).type();
+        if (type.kind().isNested() || type.equals(Type.BINARY)) {
+          throw Operands.mismatch(given.get(0), "a number, text, a boolean, a date or a timestamp");
+        }
+        yield given;
+      }
+      case LISTAGG ->
+          Stream.concat(
+                  Stream.of(Casts.implicit(given.get(0), Type.STRING)),
+                  given.stream().skip(1).map(Operands::comparable))
+              .toList();
       case PERCENTILE -> {
         double fraction = Operands.constant(given.get(1), Double.class);
         if (!(fraction >= 0 && fraction <= 1)) {
@@ -45,7 +58,19 @@ public final class AggregateRules {
       case COUNT, COUNT_DISTINCT -> Type.LONG;
       case SUM -> grown(type, SUM_DIGITS, 0);
       case AVG -> grown(type, AVERAGE_DIGITS, AVERAGE_DIGITS);
-      case MIN, MAX, MIN_BY, MAX_BY, STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, PERCENTILE -> type;
+      case MIN,
+          MAX,
+          MIN_BY,
+          MAX_BY,
+          STDDEV_SAMP,
+          STDDEV_POP,
+          VAR_SAMP,
+          VAR_POP,
+          PERCENTILE,
+          MODE,
+          CORR,
+          LISTAGG ->
+          type;
       case COLLECT_LIST, COLLECT_SET -> Type.array(type);
     };
   }

@@ -102,7 +102,15 @@ public final class Calls {
       case SORT_ARRAY, ARRAY_DISTINCT ->
           call(Type.array(NestedRules.elementType(Operands.comparable(first()))), arguments);
       case MAP_KEYS, MAP_VALUES -> NestedRules.entries(function, first());
-      case CAST, TRY_CAST, STRUCT, FIELD ->
+      case TRANSFORM, FILTER, EXISTS -> ElementRules.call(function, arguments);
+      case SEQUENCE -> SequenceRules.of(arguments);
+      case TO_JSON -> JsonRules.write(first());
+      case GET_JSON_OBJECT -> signature(STRING, STRING);
+      case REGEXP_EXTRACT_ALL -> signature(Type.array(STRING), STRING, STRING, INT);
+      case FROM_UTC_BY_COLUMN -> byZone(ScalarFunction.FROM_UTC_TIMESTAMP);
+      case TO_UTC_BY_COLUMN -> byZone(ScalarFunction.TO_UTC_TIMESTAMP);
+      case RAISE_ERROR -> signature(Type.NULL, STRING);
+      case CAST, TRY_CAST, STRUCT, FIELD, FROM_JSON ->
           throw new IllegalArgumentException(function + " needs more than its arguments");
     };
   }
@@ -114,6 +122,13 @@ public final class Calls {
       cast.add(Casts.implicit(arguments.get(i), parameters[Math.min(i, parameters.length - 1)]));
     }
     return call(result, cast);
+  }
+
+  /** A constant zone is checked at once, and more engines have that form. */
+  private Term byZone(ScalarFunction ofConstant) {
+    return second() instanceof Term.Literal zone && zone.value() instanceof String
+        ? of(ofConstant, arguments)
+        : signature(TIMESTAMP, TIMESTAMP, STRING);
   }
 
   private Term round(Term number) {

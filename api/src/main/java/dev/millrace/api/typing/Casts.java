@@ -28,6 +28,9 @@ public final class Casts {
     if (!exists(term.type(), type)) {
       throw new SchemaException(term.type() + " cannot be cast to " + type);
     }
+    if (term instanceof Term.Call call && call.function() == ScalarFunction.RAISE_ERROR) {
+      return new Term.Call(call.function(), call.arguments(), type);
+    }
     if (term.type().equals(Type.BOOLEAN) && type instanceof Type.Decimal) {
       // Engines take for granted that true fits a decimal, though one may have no whole digit.
       return cast(function, to(term, Type.INT), type);

@@ -2,6 +2,7 @@ package dev.millrace.api.typing;
 
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.plan.JsonPath;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.spelling.Names;
@@ -32,7 +33,8 @@ final class Constants {
     switch (function) {
       case LIKE -> like(text(arguments.get(1)));
       case RLIKE, SPLIT -> groups(arguments.get(1));
-      case REGEXP_EXTRACT ->
+      case GET_JSON_OBJECT -> JsonPath.parse(text(arguments.get(1)));
+      case REGEXP_EXTRACT, REGEXP_EXTRACT_ALL ->
           group(arguments.get(1), Operands.constant(arguments.get(2), Integer.class));
       case REGEXP_REPLACE -> replacement(arguments.get(1), text(arguments.get(2)));
       case SHA2 -> bits(Operands.constant(arguments.get(1), Integer.class));

@@ -15,7 +15,11 @@ import java.util.stream.IntStream;
 public final class NestedRules {
   private NestedRules() {}
 
+  /** A struct's field, or an array of that field of each struct in an array. */
   public static Term field(Term struct, String name) {
+    if (struct.type() instanceof Type.ArrayOf array && array.element() instanceof Type.Struct) {
+      return ElementRules.each(ScalarFunction.TRANSFORM, struct, element -> field(element, name));
+    }
     if (!(struct.type() instanceof Type.Struct type)) {
       throw Operands.mismatch(struct, "a struct with the field '" + name + "'");
     }
@@ -42,7 +46,12 @@ public final class NestedRules {
 
   /** An array's element counted from 0, a map's value or a struct's field. */
   public static Term item(Term container, Term key) {
-    if (container.type() instanceof Type.Struct) {
+    boolean namesField =
+        container.type() instanceof Type.ArrayOf array
+            && array.element() instanceof Type.Struct
+            && key instanceof Term.Literal
+            && key.type().equals(Type.STRING);
+    if (container.type() instanceof Type.Struct || namesField) {
       return field(container, Operands.constant(key, String.class));
     }
     if (container.type() instanceof Type.MapOf) {

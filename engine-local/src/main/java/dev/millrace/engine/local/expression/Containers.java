@@ -3,6 +3,7 @@ package dev.millrace.engine.local.expression;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -11,10 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions of arrays, structs and maps. */
 final class Containers {
+  private static final int LONGEST_ARRAY = Integer.MAX_VALUE - 15;
+
   private Containers() {}
 
   /** The type of an array's elements, or of a struct's field at this position. */
@@ -110,5 +114,32 @@ final class Containers {
   static RowFunction sort(Term.Call call) {
     Comparator<Object> order = Comparator.nullsFirst(ValueOrder.of(typeAt(call.type(), 0)));
     return values -> ((List<?>) values[0]).stream().sorted(order).toList();
+  }
+
+  static RowFunction sequence(Term.Call call) {
+    Type type = typeAt(call.type(), 0);
+    return values -> {
+      long start = ((Number) values[0]).longValue();
+      long stop = ((Number) values[1]).longValue();
+      long step = ((Number) values[2]).longValue();
+      if (start == stop) {
+        return List.of(values[0]);
+      }
+      if (Long.signum(step) != Long.compare(stop, start)) {
+        throw Rejection.invalid(
+            "the step does not lead from the start to the stop. Guard the call with when()");
+      }
+      BigInteger steps =
+          BigInteger.valueOf(stop)
+              .subtract(BigInteger.valueOf(start))
+              .divide(BigInteger.valueOf(step));
+      if (steps.compareTo(BigInteger.valueOf(LONGEST_ARRAY)) >= 0) {
+        throw Rejection.invalid(
+            "an array holds at most " + LONGEST_ARRAY + " elements. Use a larger step");
+      }
+      return LongStream.rangeClosed(0, steps.longValue())
+          .mapToObj(i -> Numbers.fit(start + i * step, type))
+          .toList();
+    };
   }
 }

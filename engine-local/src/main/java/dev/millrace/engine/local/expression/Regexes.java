@@ -39,6 +39,16 @@ final class Regexes {
     };
   }
 
+  static RowFunction extractAll(String regex) {
+    Pattern pattern = Pattern.compile(regex);
+    return values ->
+        pattern
+            .matcher((String) values[0])
+            .results()
+            .map(match -> Objects.toString(match.group((Integer) values[2]), ""))
+            .toList();
+  }
+
   static RowFunction replace(String regex) {
     Pattern pattern = Pattern.compile(regex);
     return values -> pattern.matcher((String) values[0]).replaceAll((String) values[2]);

@@ -3,6 +3,8 @@ package dev.millrace.engine.local.expression;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.frame.DataException;
+import dev.millrace.api.plan.JsonPath;
 import dev.millrace.api.plan.Term;
 import java.math.RoundingMode;
 import java.time.LocalDate;
@@ -137,8 +139,8 @@ enum TermCompiler {
               DigitPattern.parser(literal(call, 1), call.type()));
       case UNIX_MICROS, TIMESTAMP_MICROS ->
           batchWise(call, micros -> CastLoops.relabel(micros, call.type()));
-      case FROM_UTC_TIMESTAMP -> strict(call, Times.fromUtc(literal(call, 1)));
-      case TO_UTC_TIMESTAMP -> strict(call, Times.toUtc(literal(call, 1)));
+      case FROM_UTC_TIMESTAMP, FROM_UTC_BY_COLUMN -> strict(call, Times.fromUtc());
+      case TO_UTC_TIMESTAMP, TO_UTC_BY_COLUMN -> strict(call, Times.toUtc());
       case ARRAY, STRUCT -> nullAware(call, values -> Arrays.asList(values.clone()));
       case MAP -> nullAware(call, Containers.map(call));
       case FIELD -> strict(call, Containers::field);
@@ -149,6 +151,20 @@ enum TermCompiler {
       case ARRAY_DISTINCT -> strict(call, Containers.distinct(call));
       case MAP_KEYS -> strict(call, values -> new ArrayList<>(((Map<?, ?>) values[0]).keySet()));
       case MAP_VALUES -> strict(call, values -> new ArrayList<>(((Map<?, ?>) values[0]).values()));
+      case TRANSFORM, FILTER, EXISTS -> new PerElement(call);
+      case SEQUENCE -> strict(call, Containers.sequence(call));
+      case FROM_JSON -> strict(call, values -> JsonReading.read((String) values[0], call.type()));
+      case TO_JSON ->
+          strict(call, values -> JsonWriting.write(values[0], call.arguments().get(0).type()));
+      case GET_JSON_OBJECT -> strict(call, JsonSelection.at(JsonPath.parse(literal(call, 1))));
+      case REGEXP_EXTRACT_ALL -> strict(call, Regexes.extractAll(literal(call, 1)));
+      case RAISE_ERROR ->
+          nullAware(
+              call,
+              values -> {
+                throw new DataException(
+                    DataException.Kind.INVALID_ARGUMENT, String.valueOf(values[0]));
+              });
     };
   }
 

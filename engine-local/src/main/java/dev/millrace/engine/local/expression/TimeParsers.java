@@ -60,8 +60,14 @@ final class TimeParsers {
     return Micros.toDateTime(Micros.of(day(parts).atTime(clock(parts.group("rest")).time())));
   }
 
+  static boolean hasZone(String text) {
+    Matcher parts = TIMESTAMP.matcher(text);
+    Matcher time = TIME.matcher(parts.matches() ? Objects.toString(parts.group("rest"), "") : "");
+    return time.matches() && time.group("zone") != null;
+  }
+
   /** Also takes offsets with a one-digit hour or minute, and three-letter names. */
-  private static ZoneId zone(String name) {
+  static ZoneId zone(String name) {
     String padded =
         name.replaceFirst("([+-])(\\d):", "$10$2:").replaceFirst("([+-]\\d\\d):(\\d)$", "$1:0$2");
     return ZoneId.of(padded, ZoneId.SHORT_IDS);

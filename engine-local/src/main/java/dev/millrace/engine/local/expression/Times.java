@@ -12,6 +12,9 @@ import java.time.temporal.ChronoUnit;
 import java.time.temporal.IsoFields;
 import java.time.temporal.Temporal;
 import java.time.temporal.TemporalAdjusters;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /** Calendar arithmetic on single values. */
@@ -93,13 +96,28 @@ final class Times {
     return time -> first.apply(time.toLocalDate()).atStartOfDay();
   }
 
-  static RowFunction fromUtc(String zoneName) {
-    ZoneId zone = ZoneId.of(zoneName, ZoneId.SHORT_IDS);
-    return values -> LocalDateTime.ofInstant((Instant) values[0], zone).toInstant(ZoneOffset.UTC);
+  static RowFunction fromUtc() {
+    Function<Object, ZoneId> zones = zones();
+    return values ->
+        LocalDateTime.ofInstant((Instant) values[0], zones.apply(values[1]))
+            .toInstant(ZoneOffset.UTC);
   }
 
-  static RowFunction toUtc(String zoneName) {
-    ZoneId zone = ZoneId.of(zoneName, ZoneId.SHORT_IDS);
-    return values -> dateTime(values[0]).atZone(zone).toInstant();
+  static RowFunction toUtc() {
+    Function<Object, ZoneId> zones = zones();
+    return values -> dateTime(values[0]).atZone(zones.apply(values[1])).toInstant();
+  }
+
+  /** Finds zones by name, reading each name once. */
+  private static Function<Object, ZoneId> zones() {
+    Map<String, ZoneId> known = new ConcurrentHashMap<>();
+    return name -> {
+      try {
+        return known.computeIfAbsent((String) name, TimeParsers::zone);
+      } catch (DateTimeException unknown) {
+        throw Rejection.invalid(
+            "that is not a time zone. Use a name such as Europe/Paris or an offset such as +02:00");
+      }
+    };
   }
 }

@@ -18,7 +18,8 @@ public interface Accumulator {
       case MIN, MAX -> Longs.canHold(input) ? new LongExtreme(call) : new ObjectExtreme(call);
       case MIN_BY, MAX_BY -> new ObjectExtreme(call);
       case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP -> new Variance(call);
-      case PERCENTILE, COLLECT_LIST, COLLECT_SET -> new SortedValues(call, workers);
+      case CORR -> new Correlation(call);
+      case PERCENTILE, COLLECT_LIST, COLLECT_SET, MODE, LISTAGG -> new SortedValues(call, workers);
     };
   }
 
@@ -33,8 +34,8 @@ public interface Accumulator {
 
   /**
    * Adds group {@code from[i]} of an accumulator of the same call to group {@code to[i]}, for each
-   * {@code i} in turn. Distinct counts, percentiles and collections only take all groups of another
-   * accumulator, in order; the rest take any groups, even their own.
+   * {@code i} in turn. Distinct counts and the aggregates of sorted values only take all groups of
+   * another accumulator, in order; the rest take any groups, even their own.
    */
   void merge(Accumulator other, int[] from, int[] to, int count);
 

@@ -15,8 +15,9 @@ import dev.millrace.engine.local.vector.Concatenation;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /**
  * Aggregates that need all values in order: it keeps them, and orders them once by group and value.
@@ -25,7 +26,7 @@ final class SortedValues implements Accumulator {
   private final AggregateCall call;
   private final Workers workers;
   private final List<Vector> groupParts = new ArrayList<>();
-  private final List<Vector> valueParts = new ArrayList<>();
+  private final List<Batch> argumentParts = new ArrayList<>();
 
   SortedValues(AggregateCall call, Workers workers) {
     this.call = call;
@@ -51,7 +52,8 @@ final class SortedValues implements Accumulator {
       pairs = distinct.keys();
     }
     groupParts.add(pairs.column(0));
-    valueParts.add(pairs.column(1));
+    argumentParts.add(
+        call.function() == AggregateFunction.LISTAGG ? arguments : pairs.select(List.of(1)));
   }
 
   @Override
@@ -65,20 +67,33 @@ final class SortedValues implements Accumulator {
               Vectors.gather(to, ((IntVector) part).values(), part.size()),
               null));
     }
-    valueParts.addAll(added.valueParts);
+    argumentParts.addAll(added.argumentParts);
   }
 
   @Override
   public Vector finish(int groups) {
     if (call.function() == AggregateFunction.PERCENTILE) {
+      List<Vector> valueParts =
+          argumentParts.stream()
+              .map(part -> part.column(0))
+              .collect(Collectors.toCollection(ArrayList::new));
+      argumentParts.clear();
       return new GroupedDoubles(groupParts, valueParts, groups)
           .percentiles(Percentile.of(call), workers);
     }
     IntVector groupOf = (IntVector) Concatenation.of(Type.INT, groupParts);
-    Vector values = Concatenation.of(call.arguments().get(0).type(), valueParts);
+    List<Vector> columns =
+        IntStream.range(0, call.arguments().size())
+            .mapToObj(i -> Concatenation.column(call.arguments().get(i).type(), argumentParts, i))
+            .toList();
+    Vector values = columns.get(0);
     groupParts.clear();
-    valueParts.clear();
-    Order order = new SortCodes(values.size(), workers).then(groupOf).then(values).order();
+    argumentParts.clear();
+    Order order =
+        OrderedValues.sort(
+            new SortCodes(values.size(), workers).then(groupOf),
+            call,
+            new Batch(values.size(), columns));
     int[] sizes = new int[groups];
     for (int row = 0; row < values.size(); row++) {
       sizes[groupOf.values()[row]]++;
@@ -88,7 +103,7 @@ final class SortedValues implements Accumulator {
     for (int size : sizes) {
       int from = to;
       to += size;
-      results.add(collect(values, order, from, to));
+      results.add(OrderedValues.result(call, collect(values, order, from, to)));
     }
     return results.build();
   }
@@ -96,13 +111,13 @@ final class SortedValues implements Accumulator {
   private List<Object> collect(Vector values, Order order, int from, int to) {
     List<Object> collected = new ArrayList<>();
     for (int i = from; i < to; i++) {
-      if (call.function() == AggregateFunction.COLLECT_LIST || order.changesAt(i)) {
+      if (call.function() != AggregateFunction.COLLECT_SET || order.changesAt(i)) {
         Object value = values.get(order.rows()[i]);
         if (value != null) {
           collected.add(value);
         }
       }
     }
-    return Collections.unmodifiableList(collected);
+    return collected;
   }
 }

@@ -10,6 +10,7 @@ import dev.millrace.api.plan.AggregateFunction;
 import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.group.CallInput;
+import dev.millrace.engine.local.group.OrderedValues;
 import dev.millrace.engine.local.group.Percentile;
 import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.sort.Order;
@@ -17,13 +18,12 @@ import dev.millrace.engine.local.sort.SortCodes;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Percentiles and collections over frames. A Fenwick tree counts the frame's values by their rank,
- * so adding one, removing one and finding the n-th each take logarithmic time.
+ * The aggregates of sorted values, over frames. A Fenwick tree counts the frame's values by their
+ * rank, so adding one, removing one and finding the n-th each take logarithmic time.
  */
 final class SlidingValues {
   private static final int NO_VALUE = -1;
@@ -40,9 +40,7 @@ final class SlidingValues {
     this.rankOfRow = new int[rows.rows()];
     Arrays.fill(rankOfRow, NO_VALUE);
     input.feed(
-        rows,
-        Vectors.range(0, rows.rows()),
-        (own, arguments) -> rank(own, arguments.column(0), workers));
+        rows, Vectors.range(0, rows.rows()), (own, arguments) -> rank(own, arguments, workers));
     this.counts = new int[valueOfRank.size()];
     this.tree = new int[valueOfRank.size() + 1];
   }
@@ -60,13 +58,17 @@ final class SlidingValues {
       for (; start < frames.start(frame); start++) {
         change(rankOfRow[start], -1);
       }
-      results.add(call.function() == AggregateFunction.PERCENTILE ? percentile() : collect());
+      results.add(
+          call.function() == AggregateFunction.PERCENTILE
+              ? percentile()
+              : OrderedValues.result(call, collect()));
     }
     return results.build();
   }
 
-  private void rank(int[] rows, Vector values, Workers workers) {
-    Order sorted = new SortCodes(values.size(), workers).then(values).order();
+  private void rank(int[] rows, Batch arguments, Workers workers) {
+    Vector values = arguments.column(0);
+    Order sorted = OrderedValues.sort(new SortCodes(values.size(), workers), call, arguments);
     int[] order = sorted.rows();
     for (int i = 0; i < order.length; i++) {
       if (!values.isNull(order[i])) {
@@ -119,6 +121,6 @@ final class SlidingValues {
       collected.add(valueOfRank.get(rank));
       position += counts[rank];
     }
-    return Collections.unmodifiableList(collected);
+    return collected;
   }
 }

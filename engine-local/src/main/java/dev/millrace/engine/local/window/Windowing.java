@@ -144,9 +144,22 @@ public final class Windowing {
       Frames frames = Frames.of(framed, partitions, () -> rangeKey(partitions));
       Vector results =
           switch (aggregate.function()) {
-            case PERCENTILE, COLLECT_LIST, COLLECT_SET ->
+            case PERCENTILE, COLLECT_LIST, COLLECT_SET, MODE, LISTAGG ->
                 new SlidingValues(aggregate, input, partitions.rows(), workers).over(frames);
-            default -> new SlidingStates(aggregate, input, workers).over(partitions.rows(), frames);
+            case COUNT,
+                COUNT_DISTINCT,
+                SUM,
+                AVG,
+                MIN,
+                MAX,
+                MIN_BY,
+                MAX_BY,
+                STDDEV_SAMP,
+                STDDEV_POP,
+                VAR_SAMP,
+                VAR_POP,
+                CORR ->
+                new SlidingStates(aggregate, input, workers).over(partitions.rows(), frames);
           };
       return results.take(frames.frameOfRow(), partitions.size());
     };

@@ -10,6 +10,7 @@ import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.AggregateCall;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import org.apache.spark.sql.catalyst.expressions.Add;
 import org.apache.spark.sql.catalyst.expressions.ArrayDistinct;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
@@ -25,6 +26,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.CollectSet;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Count;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Max;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Min;
+import org.apache.spark.sql.catalyst.expressions.aggregate.Mode;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Percentile;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevPop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
@@ -69,6 +71,15 @@ record Aggregates(Expression aggregate, UnaryOperator<Expression> finish) {
       case MAX_BY -> new Max(ranked(value, arguments.get(1)));
       case COLLECT_LIST -> new CollectList(value);
       case COLLECT_SET -> new CollectSet(value);
+      // Adding zero makes -0.0 and 0.0 one value.
+      case MODE ->
+          new Mode(
+              call.type().kind().isFloating()
+                  ? new Add(value, cast(literal(0, Type.INT), call.type()), ANSI)
+                  : value,
+              true);
+      case CORR -> new Correlation(value, arguments.get(1), call.toString());
+      case LISTAGG -> new CollectList(JoinedValues.entry(call, arguments));
     };
   }
 
@@ -77,6 +88,7 @@ record Aggregates(Expression aggregate, UnaryOperator<Expression> finish) {
       case AVG -> cast(result, call.type());
       case MIN_BY, MAX_BY -> new GetStructField(result, 1, Option.empty());
       case COLLECT_LIST -> new SortArray(result);
+      case LISTAGG -> JoinedValues.join(call, result);
       // Spark's set tells NaNs apart, and bytes inside structs.
       case COLLECT_SET -> new SortArray(new ArrayDistinct(result));
       default -> result;

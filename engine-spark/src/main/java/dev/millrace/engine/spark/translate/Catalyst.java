@@ -6,6 +6,7 @@ import dev.millrace.engine.spark.value.SparkTypes;
 import dev.millrace.engine.spark.value.SparkValues;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.Cast;
@@ -15,6 +16,7 @@ import org.apache.spark.sql.catalyst.expressions.EvalMode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
+import org.apache.spark.sql.catalyst.expressions.NamedLambdaVariable;
 import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.NumericEvalContext;
@@ -46,6 +48,11 @@ final class Catalyst {
 
   static Alias alias(Expression value, String name) {
     return new Alias(value, name, NamedExpression.newExprId(), none(), Option.empty(), none());
+  }
+
+  static NamedLambdaVariable variable(String name, DataType type) {
+    return new NamedLambdaVariable(
+        name, type, true, NamedExpression.newExprId(), new AtomicReference<>());
   }
 
   static Expression cast(Expression value, Type type) {

@@ -26,6 +26,9 @@ import org.apache.spark.sql.catalyst.expressions.AddMonths;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.ArrayContains;
 import org.apache.spark.sql.catalyst.expressions.ArrayDistinct;
+import org.apache.spark.sql.catalyst.expressions.ArrayExists;
+import org.apache.spark.sql.catalyst.expressions.ArrayFilter;
+import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.Asin;
 import org.apache.spark.sql.catalyst.expressions.Atan;
 import org.apache.spark.sql.catalyst.expressions.Atan2;
@@ -57,6 +60,7 @@ import org.apache.spark.sql.catalyst.expressions.Exp;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.Floor;
 import org.apache.spark.sql.catalyst.expressions.FromUTCTimestamp;
+import org.apache.spark.sql.catalyst.expressions.GetJsonObject;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
 import org.apache.spark.sql.catalyst.expressions.GetTimestamp;
 import org.apache.spark.sql.catalyst.expressions.GreaterThan;
@@ -95,11 +99,13 @@ import org.apache.spark.sql.catalyst.expressions.Pow;
 import org.apache.spark.sql.catalyst.expressions.Quarter;
 import org.apache.spark.sql.catalyst.expressions.RLike;
 import org.apache.spark.sql.catalyst.expressions.RegExpExtract;
+import org.apache.spark.sql.catalyst.expressions.RegExpExtractAll;
 import org.apache.spark.sql.catalyst.expressions.RegExpReplace;
 import org.apache.spark.sql.catalyst.expressions.Remainder;
 import org.apache.spark.sql.catalyst.expressions.Reverse;
 import org.apache.spark.sql.catalyst.expressions.Round;
 import org.apache.spark.sql.catalyst.expressions.Second;
+import org.apache.spark.sql.catalyst.expressions.Sequence;
 import org.apache.spark.sql.catalyst.expressions.Sha1;
 import org.apache.spark.sql.catalyst.expressions.Sha2;
 import org.apache.spark.sql.catalyst.expressions.Signum;
@@ -260,8 +266,8 @@ final class ScalarCalls {
               call.function() == ScalarFunction.TO_TIMESTAMP);
       case UNIX_MICROS -> new UnixMicros(at(0));
       case TIMESTAMP_MICROS -> new MicrosToTimestamp(at(0));
-      case FROM_UTC_TIMESTAMP -> new FromUTCTimestamp(at(0), at(1));
-      case TO_UTC_TIMESTAMP -> new ToUTCTimestamp(at(0), at(1));
+      case FROM_UTC_TIMESTAMP, FROM_UTC_BY_COLUMN -> new FromUTCTimestamp(at(0), at(1));
+      case TO_UTC_TIMESTAMP, TO_UTC_BY_COLUMN -> new ToUTCTimestamp(at(0), at(1));
       case ARRAY ->
           all.isEmpty() ? literal(List.of(), call.type()) : new CreateArray(seq(all), false);
       case STRUCT ->
@@ -276,6 +282,15 @@ final class ScalarCalls {
       case ARRAY_DISTINCT -> new ArrayDistinct(at(0));
       case MAP_KEYS -> new MapKeys(at(0));
       case MAP_VALUES -> new MapValues(at(0));
+      case TRANSFORM -> new ArrayTransform(at(0), at(1));
+      case FILTER -> new ArrayFilter(at(0), at(1));
+      case EXISTS -> new ArrayExists(at(0), at(1), true);
+      case SEQUENCE -> new Sequence(at(0), at(1), Option.apply(at(2)), UTC);
+      case FROM_JSON -> JsonCalls.read(at(0), call.type());
+      case TO_JSON -> JsonCalls.write(at(0));
+      case GET_JSON_OBJECT -> new GetJsonObject(at(0), at(1));
+      case REGEXP_EXTRACT_ALL -> new RegExpExtractAll(at(0), at(1), at(2));
+      case RAISE_ERROR -> SparkErrors.raise(at(0), call.type());
     };
   }
 

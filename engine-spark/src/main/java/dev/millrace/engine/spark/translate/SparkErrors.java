@@ -2,12 +2,16 @@ package dev.millrace.engine.spark.translate;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.DataException;
+import dev.millrace.api.frame.Type;
+import dev.millrace.engine.spark.value.SparkTypes;
 import java.time.DateTimeException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.QueryContextType;
 import org.apache.spark.SparkThrowable;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.RaiseError;
 import org.jspecify.annotations.Nullable;
 
 /** Turns Spark's errors about the data into the {@link DataException} that every engine raises. */
@@ -36,13 +40,26 @@ public final class SparkErrors {
     return failure;
   }
 
+  /** An expression of this type that fails with the message. */
+  static Expression raise(Expression message, Type type) {
+    RaiseError untyped = new RaiseError(message);
+    return new RaiseError(untyped.errorClass(), untyped.errorParms(), SparkTypes.toSpark(type));
+  }
+
   /** The failure of one expression. Generated code calls this. */
   public static RuntimeException explain(RuntimeException failure, String expression) {
+    if (failure instanceof SparkThrowable spark
+        && "USER_RAISED_EXCEPTION".equals(spark.getCondition())) {
+      return new DataException(
+          DataException.Kind.INVALID_ARGUMENT,
+          String.valueOf(spark.getMessageParameters().get("errorMessage")));
+    }
     DataException.Kind kind = failure instanceof SparkThrowable spark ? kind(spark) : null;
     if (kind == null && failure instanceof ArithmeticException) {
       kind = DataException.Kind.OVERFLOW;
     }
-    if (kind == null && failure instanceof DateTimeException) {
+    if (kind == null
+        && (failure instanceof DateTimeException || failure instanceof IllegalArgumentException)) {
       kind = DataException.Kind.INVALID_ARGUMENT;
     }
     return kind == null ? failure : failed(kind, expression, failure);
@@ -64,6 +81,7 @@ public final class SparkErrors {
           "INVALID_INDEX_OF_ZERO",
           "NULL_MAP_KEY",
           "DUPLICATED_MAP_KEY",
+          "COLLECTION_SIZE_LIMIT_EXCEEDED",
           "DATETIME_FIELD_OUT_OF_BOUNDS" ->
           DataException.Kind.INVALID_ARGUMENT;
       default -> null;

@@ -1,12 +1,19 @@
 package dev.millrace.engine.spark.translate;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import dev.millrace.engine.spark.value.SparkTypes;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.expressions.And;
 import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
+import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 
 /** Translates terms over one input's columns. */
 final class Terms {
@@ -14,8 +21,15 @@ final class Terms {
 
   private final List<? extends Expression> columns;
 
+  private final Map<Term, NamedExpression> variables;
+
   Terms(List<? extends Expression> columns) {
+    this(columns, Map.of());
+  }
+
+  private Terms(List<? extends Expression> columns, Map<Term, NamedExpression> variables) {
     this.columns = columns;
+    this.variables = variables;
   }
 
   List<Expression> translate(List<Term> terms) {
@@ -33,7 +47,13 @@ final class Terms {
     if (term instanceof Term.Literal literal) {
       return Catalyst.literal(literal.value(), literal.type());
     }
-    List<Expression> arguments = translate(term.arguments());
+    if (term instanceof Term.Variable) {
+      return (Expression) requireNonNull(variables.get(term));
+    }
+    List<Expression> arguments =
+        term instanceof Term.Call call && call.function().bindsVariables()
+            ? arrayAndFunction(term.arguments())
+            : translate(term.arguments());
     if (term instanceof Term.Lambda lambda) {
       return new Guarded(LambdaCall.of(lambda, arguments), lambda.name());
     }
@@ -42,6 +62,18 @@ final class Terms {
     return Fallibility.failsByItself(call) || shields(call)
         ? new Guarded(expression, text(call))
         : expression;
+  }
+
+  private List<Expression> arrayAndFunction(List<Term> arguments) {
+    Expression array = Catalyst.cast(translate(arguments.get(0)), arguments.get(0).type());
+    Map<Term, NamedExpression> inner = new HashMap<>(variables);
+    List<NamedExpression> declared = new ArrayList<>();
+    for (Term variable : arguments.subList(2, arguments.size())) {
+      declared.add(Catalyst.variable(variable.toString(), SparkTypes.toSpark(variable.type())));
+      inner.put(variable, declared.get(declared.size() - 1));
+    }
+    Expression body = new Terms(columns, inner).translate(arguments.get(1));
+    return List.of(array, new LambdaFunction(body, Catalyst.seq(declared), false));
   }
 
   /** A filter's or a join's condition, whose top-level parts Spark may place one by one. */

@@ -2,13 +2,18 @@ package dev.millrace.testkit.conformance;
 
 import static dev.millrace.api.frame.Functions.coalesce;
 import static dev.millrace.api.frame.Functions.col;
+import static dev.millrace.api.frame.Functions.concat;
 import static dev.millrace.api.frame.Functions.greatest;
+import static dev.millrace.api.frame.Functions.iff;
 import static dev.millrace.api.frame.Functions.least;
 import static dev.millrace.api.frame.Functions.lit;
 import static dev.millrace.api.frame.Functions.not;
 import static dev.millrace.api.frame.Functions.nullif;
+import static dev.millrace.api.frame.Functions.nvl;
+import static dev.millrace.api.frame.Functions.raiseError;
 import static dev.millrace.api.frame.Functions.when;
 
+import dev.millrace.api.frame.DataException;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Type;
@@ -23,6 +28,16 @@ final class LogicCases extends Topic {
 
   @Override
   void define() {
+    over("n: int", of(1), of(-1), of((Object) null))
+        .expect(nvl(col("n"), 0L), "long", 1, -1, 0)
+        .expect(iff(col("n").gt(0), "up", "down"), "string", "up", "down", "down")
+        .expect(
+            when(col("n").gt(1), raiseError("too many")).otherwise(col("n")), "int", 1, -1, null);
+    fails(
+        table("n: int", of(2)),
+        when(col("n").gt(1), raiseError(concat(lit("too many: "), col("n")))).otherwise(0),
+        DataException.Kind.INVALID_ARGUMENT,
+        "too many: 2");
     over(
             "a: boolean, b: boolean",
             of(true, null),

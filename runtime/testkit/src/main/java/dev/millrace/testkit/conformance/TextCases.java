@@ -16,6 +16,7 @@ import static dev.millrace.api.frame.Functions.lpad;
 import static dev.millrace.api.frame.Functions.ltrim;
 import static dev.millrace.api.frame.Functions.md5;
 import static dev.millrace.api.frame.Functions.regexpExtract;
+import static dev.millrace.api.frame.Functions.regexpExtractAll;
 import static dev.millrace.api.frame.Functions.regexpReplace;
 import static dev.millrace.api.frame.Functions.repeat;
 import static dev.millrace.api.frame.Functions.replace;
@@ -41,6 +42,13 @@ final class TextCases extends Topic {
 
   @Override
   void define() {
+    over("text: string", of("a1 b22 c"), of("-"), of((Object) null))
+        .expect(
+            regexpExtractAll(col("text"), "[a-z](\\d+)?", 1),
+            "array<string>",
+            of("1", "22", ""),
+            of(),
+            null);
     over("a: string", of("straße i I"), of(" a😀b\t "), of(""), of((Object) null))
         .expect(length(A), "int", 10, 6, 0, null)
         .expect(upper(A), "string", "STRASSE I I", " A😀B\t ", "", null)

@@ -12,6 +12,7 @@ import static dev.millrace.api.frame.Functions.dateTrunc;
 import static dev.millrace.api.frame.Functions.dayOfMonth;
 import static dev.millrace.api.frame.Functions.dayOfWeek;
 import static dev.millrace.api.frame.Functions.dayOfYear;
+import static dev.millrace.api.frame.Functions.extract;
 import static dev.millrace.api.frame.Functions.fromUtcTimestamp;
 import static dev.millrace.api.frame.Functions.hour;
 import static dev.millrace.api.frame.Functions.lastDay;
@@ -51,6 +52,31 @@ final class TimeCases extends Topic {
 
   @Override
   void define() {
+    over(
+            "at: timestamp, zone: string",
+            of("2021-01-03T12:00:05.25", "Europe/Paris"),
+            of("1969-12-31T23:59:59.5", "-3:30"),
+            of("2024-12-30T00:00", null))
+        .expect(
+            fromUtcTimestamp(col("at"), col("zone")),
+            "timestamp",
+            "2021-01-03T13:00:05.25",
+            "1969-12-31T20:29:59.5",
+            null)
+        .expect(
+            toUtcTimestamp(col("at"), col("zone")),
+            "timestamp",
+            "2021-01-03T11:00:05.25",
+            "1970-01-01T03:29:59.5",
+            null)
+        .expect(extract("YEAR", col("at")), "int", 2021, 1969, 2024)
+        .expect(extract("yearofweek", col("at")), "int", 2020, 1970, 2025)
+        .expect(extract("dow_iso", col("at")), "int", 7, 3, 1)
+        .expect(extract("second", col("at")), "decimal(8,6)", "5.25", "59.5", 0);
+    fails(
+        table("at: timestamp, zone: string", of("2024-01-01T00:00", "Mars")),
+        fromUtcTimestamp(col("at"), col("zone")),
+        DataException.Kind.INVALID_ARGUMENT);
     over("day: date", of("2024-01-31"), of("2021-01-03"), of("1582-10-10"), of((Object) null))
         .expect(year(DAY), "int", 2024, 2021, 1582, null)
         .expect(quarter(DAY), "int", 1, 1, 4, null)

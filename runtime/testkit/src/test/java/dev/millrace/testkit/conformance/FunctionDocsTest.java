@@ -28,6 +28,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -129,6 +130,9 @@ class FunctionDocsTest {
     }
     if (text.matches("[0-9.]+")) {
       return text.contains(".") ? (Object) Double.valueOf(text) : (Object) Integer.valueOf(text);
+    }
+    if (text.equals("x -> x.isNull()")) {
+      return (UnaryOperator<Expr>) Expr::isNull;
     }
     if (text.equals("true")) {
       return true;

@@ -37,7 +37,13 @@ final class Parts {
         .orElse(plan);
   }
 
+  /**
+   * The parts of a term that can be evaluated alone, which those of a body over elements cannot.
+   */
   static Stream<Term> innerFirst(Term term) {
-    return Stream.concat(term.arguments().stream().flatMap(Parts::innerFirst), Stream.of(term));
+    boolean hasBody = term instanceof Term.Call call && call.function().bindsVariables();
+    return Stream.concat(
+        term.arguments().stream().limit(hasBody ? 1 : Long.MAX_VALUE).flatMap(Parts::innerFirst),
+        Stream.of(term));
   }
 }

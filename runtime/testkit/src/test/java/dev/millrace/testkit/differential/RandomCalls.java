@@ -1,11 +1,107 @@
 package dev.millrace.testkit.differential;
 
 import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.api.frame.Functions.abs;
+import static dev.millrace.api.frame.Functions.acos;
+import static dev.millrace.api.frame.Functions.addMonths;
+import static dev.millrace.api.frame.Functions.array;
+import static dev.millrace.api.frame.Functions.arrayContains;
 import static dev.millrace.api.frame.Functions.arrayDistinct;
+import static dev.millrace.api.frame.Functions.asin;
+import static dev.millrace.api.frame.Functions.atan;
+import static dev.millrace.api.frame.Functions.atan2;
 import static dev.millrace.api.frame.Functions.base64;
+import static dev.millrace.api.frame.Functions.bround;
+import static dev.millrace.api.frame.Functions.ceil;
+import static dev.millrace.api.frame.Functions.coalesce;
+import static dev.millrace.api.frame.Functions.concat;
+import static dev.millrace.api.frame.Functions.concatWs;
+import static dev.millrace.api.frame.Functions.cos;
+import static dev.millrace.api.frame.Functions.crc32;
+import static dev.millrace.api.frame.Functions.dateAdd;
+import static dev.millrace.api.frame.Functions.dateDiff;
+import static dev.millrace.api.frame.Functions.dateFormat;
+import static dev.millrace.api.frame.Functions.dateSub;
+import static dev.millrace.api.frame.Functions.dateTrunc;
+import static dev.millrace.api.frame.Functions.dayOfMonth;
+import static dev.millrace.api.frame.Functions.dayOfWeek;
+import static dev.millrace.api.frame.Functions.dayOfYear;
+import static dev.millrace.api.frame.Functions.elementAt;
+import static dev.millrace.api.frame.Functions.exp;
+import static dev.millrace.api.frame.Functions.floor;
+import static dev.millrace.api.frame.Functions.fromUtcTimestamp;
+import static dev.millrace.api.frame.Functions.greatest;
+import static dev.millrace.api.frame.Functions.hex;
+import static dev.millrace.api.frame.Functions.hour;
+import static dev.millrace.api.frame.Functions.iff;
 import static dev.millrace.api.frame.Functions.initcap;
+import static dev.millrace.api.frame.Functions.instr;
+import static dev.millrace.api.frame.Functions.lastDay;
+import static dev.millrace.api.frame.Functions.least;
+import static dev.millrace.api.frame.Functions.left;
+import static dev.millrace.api.frame.Functions.length;
+import static dev.millrace.api.frame.Functions.lit;
+import static dev.millrace.api.frame.Functions.log;
+import static dev.millrace.api.frame.Functions.log10;
+import static dev.millrace.api.frame.Functions.log2;
+import static dev.millrace.api.frame.Functions.lower;
+import static dev.millrace.api.frame.Functions.lpad;
+import static dev.millrace.api.frame.Functions.ltrim;
+import static dev.millrace.api.frame.Functions.makeDate;
+import static dev.millrace.api.frame.Functions.map;
+import static dev.millrace.api.frame.Functions.mapKeys;
+import static dev.millrace.api.frame.Functions.mapValues;
+import static dev.millrace.api.frame.Functions.md5;
+import static dev.millrace.api.frame.Functions.minute;
+import static dev.millrace.api.frame.Functions.month;
+import static dev.millrace.api.frame.Functions.nanvl;
+import static dev.millrace.api.frame.Functions.nullif;
+import static dev.millrace.api.frame.Functions.nvl;
+import static dev.millrace.api.frame.Functions.pmod;
+import static dev.millrace.api.frame.Functions.pow;
+import static dev.millrace.api.frame.Functions.quarter;
+import static dev.millrace.api.frame.Functions.raiseError;
+import static dev.millrace.api.frame.Functions.regexpExtract;
+import static dev.millrace.api.frame.Functions.regexpExtractAll;
+import static dev.millrace.api.frame.Functions.regexpReplace;
+import static dev.millrace.api.frame.Functions.repeat;
+import static dev.millrace.api.frame.Functions.replace;
+import static dev.millrace.api.frame.Functions.reverse;
+import static dev.millrace.api.frame.Functions.right;
+import static dev.millrace.api.frame.Functions.round;
+import static dev.millrace.api.frame.Functions.rpad;
+import static dev.millrace.api.frame.Functions.rtrim;
+import static dev.millrace.api.frame.Functions.second;
+import static dev.millrace.api.frame.Functions.sha1;
+import static dev.millrace.api.frame.Functions.sha2;
+import static dev.millrace.api.frame.Functions.signum;
+import static dev.millrace.api.frame.Functions.sin;
+import static dev.millrace.api.frame.Functions.size;
+import static dev.millrace.api.frame.Functions.sortArray;
+import static dev.millrace.api.frame.Functions.split;
+import static dev.millrace.api.frame.Functions.splitPart;
+import static dev.millrace.api.frame.Functions.sqrt;
+import static dev.millrace.api.frame.Functions.struct;
+import static dev.millrace.api.frame.Functions.substring;
+import static dev.millrace.api.frame.Functions.tan;
+import static dev.millrace.api.frame.Functions.timestampAdd;
+import static dev.millrace.api.frame.Functions.timestampDiff;
+import static dev.millrace.api.frame.Functions.timestampMicros;
+import static dev.millrace.api.frame.Functions.timestampSeconds;
+import static dev.millrace.api.frame.Functions.toTimestamp;
+import static dev.millrace.api.frame.Functions.toUtcTimestamp;
 import static dev.millrace.api.frame.Functions.translate;
+import static dev.millrace.api.frame.Functions.trim;
+import static dev.millrace.api.frame.Functions.trunc;
+import static dev.millrace.api.frame.Functions.tryDivide;
+import static dev.millrace.api.frame.Functions.tryElementAt;
 import static dev.millrace.api.frame.Functions.tryToTimestamp;
+import static dev.millrace.api.frame.Functions.unixMicros;
+import static dev.millrace.api.frame.Functions.unixTimestamp;
+import static dev.millrace.api.frame.Functions.upper;
+import static dev.millrace.api.frame.Functions.weekOfYear;
+import static dev.millrace.api.frame.Functions.when;
+import static dev.millrace.api.frame.Functions.year;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Type;
@@ -37,7 +133,8 @@ final class RandomCalls {
             this::pattern,
             this::time,
             this::time,
-            this::nested)
+            this::nested,
+            new RandomNestedCalls(x)::next)
         .get();
   }
 
@@ -117,6 +214,9 @@ final class RandomCalls {
         when(p, a).when(q, b).otherwise(x.alike()),
         coalesce(a, b),
         nullif(a, b),
+        nvl(a, b),
+        iff(p, a, b),
+        when(p, raiseError(t)).otherwise(a),
         greatest(a, b),
         least(a, b, x.alike()),
         n.ne(0).and(lit(1).divide(n).gt(0.3)),
@@ -191,6 +291,7 @@ final class RandomCalls {
         split(a, ""),
         splitPart(a, "-", dice.oneOf(1, 2, -1)),
         regexpExtract(a, regex, dice.between(0, 1)),
+        regexpExtractAll(a, regex, dice.between(0, 1)),
         regexpReplace(a, regex, dice.oneOf("", "<$1>", "\\$", "😀")));
   }
 

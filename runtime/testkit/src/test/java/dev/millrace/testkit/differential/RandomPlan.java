@@ -120,7 +120,7 @@ final class RandomPlan {
     RandomSummaries summaries = new RandomSummaries(ingredients);
     return switch (dice.between(0, 19)) {
       case 0, 1 -> frame.filter(told("filter", ingredients.condition()));
-      case 2, 3, 4 -> join();
+      case 2, 3, 4 -> dice.percent(20) ? commaJoin() : join();
       case 5, 6, 7 ->
           frame
               .groupBy(named("groupBy", dice.several(0, 2, ingredients::comparable)))
@@ -176,6 +176,35 @@ final class RandomPlan {
                 a.eq(b), a.eq(b), a.eqNullSafe(b), a.lt(b), a.eq(b).and(more), a.eq(b).or(more))));
   }
 
+  /** Three tables whose conditions come afterwards, so that the optimizer chooses the joins. */
+  private Frame commaJoin() {
+    Field key = dice.pick(frame.schema().fields());
+    Frame second = table(List.of(key.type(), Type.INT));
+    Frame third = table(List.of(dice.oneOf(key.type(), Type.INT)));
+    List<Expr> columns =
+        Stream.of(
+                key.name(),
+                second.columns().get(0),
+                second.columns().get(1),
+                third.columns().get(0))
+            .map(Functions::col)
+            .toList();
+    Supplier<Expr> condition =
+        () -> {
+          Expr a = dice.pick(columns);
+          Expr b = dice.pick(columns);
+          return dice.oneOf(
+              a.eq(b),
+              a.eq(b),
+              a.eq(b),
+              a.eqNullSafe(b),
+              a.le(b),
+              a.eq(b).or(ingredients.condition()));
+        };
+    Expr all = dice.several(2, 3, condition).stream().reduce(Expr::and).orElseThrow();
+    return second.crossJoin(frame).crossJoin(third).filter(told("comma join where", all));
+  }
+
   private Frame combine() {
     Frame other =
         dice.percent(50)
@@ -205,6 +234,8 @@ final class RandomPlan {
             "explode",
             "explode",
             "pivot",
+            "rollup",
+            "cube",
             "unpivot",
             "fill",
             "drop"))) {
@@ -227,6 +258,14 @@ final class RandomPlan {
               .groupBy(dice.pick(frame.columns()))
               .pivot(key, told("values", dice.several(1, 3, ingredients::constant)))
               .agg(told("agg", summaries.aggregate()));
+      case "rollup" ->
+          frame
+              .rollup(named("keys", List.of(key, ingredients.comparable())))
+              .agg(named("agg", List.of(summaries.aggregate(), Functions.grouping(key))));
+      case "cube" ->
+          frame
+              .cube(named("keys", List.of(key, ingredients.comparable())))
+              .agg(named("agg", List.of(summaries.aggregate(), Functions.groupingId())));
       case "unpivot" ->
           frame.unpivot(
               List.of(), named("values", List.of(key, ingredients.alike())), "name", "value");

@@ -1,6 +1,39 @@
 package dev.millrace.testkit.differential;
 
 import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.api.frame.Functions.abs;
+import static dev.millrace.api.frame.Functions.avg;
+import static dev.millrace.api.frame.Functions.boolAnd;
+import static dev.millrace.api.frame.Functions.boolOr;
+import static dev.millrace.api.frame.Functions.collectList;
+import static dev.millrace.api.frame.Functions.collectSet;
+import static dev.millrace.api.frame.Functions.corr;
+import static dev.millrace.api.frame.Functions.count;
+import static dev.millrace.api.frame.Functions.countDistinct;
+import static dev.millrace.api.frame.Functions.countIf;
+import static dev.millrace.api.frame.Functions.cumeDist;
+import static dev.millrace.api.frame.Functions.denseRank;
+import static dev.millrace.api.frame.Functions.first;
+import static dev.millrace.api.frame.Functions.lag;
+import static dev.millrace.api.frame.Functions.last;
+import static dev.millrace.api.frame.Functions.lead;
+import static dev.millrace.api.frame.Functions.listagg;
+import static dev.millrace.api.frame.Functions.max;
+import static dev.millrace.api.frame.Functions.maxBy;
+import static dev.millrace.api.frame.Functions.min;
+import static dev.millrace.api.frame.Functions.minBy;
+import static dev.millrace.api.frame.Functions.mode;
+import static dev.millrace.api.frame.Functions.ntile;
+import static dev.millrace.api.frame.Functions.percentRank;
+import static dev.millrace.api.frame.Functions.percentile;
+import static dev.millrace.api.frame.Functions.rank;
+import static dev.millrace.api.frame.Functions.rowNumber;
+import static dev.millrace.api.frame.Functions.stddev;
+import static dev.millrace.api.frame.Functions.stddevPop;
+import static dev.millrace.api.frame.Functions.sum;
+import static dev.millrace.api.frame.Functions.varPop;
+import static dev.millrace.api.frame.Functions.variance;
+import static dev.millrace.api.frame.Functions.when;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Type;
@@ -39,6 +72,11 @@ final class RandomSummaries {
         max(a),
         minBy(a, b),
         maxBy(a, b),
+        boolAnd(x.condition()),
+        boolOr(x.condition()),
+        mode(a),
+        listagg(x.text(), ","),
+        listagg(x.text(), "", direction(a), direction(b)),
         collectList(a),
         collectSet(a));
   }
@@ -54,6 +92,7 @@ final class RandomSummaries {
         stddevPop(a),
         variance(a),
         varPop(a),
+        corr(a, x.small()),
         percentile(a, dice.oneOf(0.0, 0.25, 0.5, 0.9, 1.0)));
   }
 
