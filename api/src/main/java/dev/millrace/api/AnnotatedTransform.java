@@ -56,11 +56,14 @@ final class AnnotatedTransform {
     }
     Incremental incremental = method.getAnnotation(Incremental.class);
     if (incremental != null) {
+      boolean statesVersion = incremental.semanticVersion() != Incremental.UNSTATED;
       builder.incremental(
           new IncrementalSpec(
-              incremental.semanticVersion(),
+              statesVersion ? incremental.semanticVersion() : 1,
               incremental.requireIncremental(),
-              incremental.allowRetention()));
+              incremental.allowRetention(),
+              statesVersion,
+              incremental.perBatch()));
     }
   }
 

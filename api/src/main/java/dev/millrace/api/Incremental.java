@@ -11,8 +11,14 @@ import java.lang.annotation.Target;
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
 public @interface Incremental {
-  /** Raise it to rebuild the outputs. Changed code alone leaves earlier rows as they are. */
-  int semanticVersion() default 1;
+  /** The default of {@link #semanticVersion}, which counts as version 1. */
+  int UNSTATED = Integer.MIN_VALUE;
+
+  /**
+   * Raise it to rebuild the outputs. Once it is stated, changed code or parameters alone leave
+   * earlier rows as they are.
+   */
+  int semanticVersion() default UNSTATED;
 
   /**
    * Fails rather than rebuilds, except at the first build, a new semantic version or a full
@@ -22,4 +28,10 @@ public @interface Incremental {
 
   /** Goes on when files that were read are gone. */
   boolean allowRetention() default false;
+
+  /**
+   * Says that one result for each batch is what is meant, as with a count of each delivery. Without
+   * it, a plan whose batches would not add up to a rebuild is refused.
+   */
+  boolean perBatch() default false;
 }

@@ -1,13 +1,8 @@
 package dev.millrace.runtime.code;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
-import org.objectweb.asm.Type;
 
 /** The code of a method, or of one statement of an initializer. Compared by identity. */
 final class Body {
@@ -18,8 +13,6 @@ final class Body {
 
   /** Whether it is a transform, a hook or the like, which only Millrace calls by reflection. */
   boolean isDeclaration;
-
-  private @Nullable String hash;
 
   Body(UserClass owner, Member member, int access, List<Instruction> code) {
     this.owner = owner;
@@ -54,41 +47,5 @@ final class Body {
         && code.get(next).operand() instanceof Member site
         && site.owner().equals("java/lang/invoke/LambdaMetafactory")
         && site.descriptor().contains(")Ldev/millrace/api/");
-  }
-
-  /** Lambdas and anonymous classes have no lasting names, so their code stands in for them. */
-  String hash() {
-    if (hash == null) {
-      hash = "itself";
-      Digest digest = new Digest().add(member.stableName());
-      Map<Label, Integer> labels = new HashMap<>();
-      for (Instruction instruction : code) {
-        digest.add(Integer.toString(instruction.opcode())).add(text(instruction, labels));
-      }
-      hash = digest.finish();
-    }
-    return hash;
-  }
-
-  private String text(Instruction instruction, Map<Label, Integer> labels) {
-    Object operand = instruction.operand();
-    if (operand instanceof Member used) {
-      Body lambda = used.isLambda() ? owner.methods.get(used.signature()) : null;
-      return lambda == null ? used.stableName() : lambda.hash();
-    }
-    if (operand instanceof Type type) {
-      UserClass made =
-          instruction.opcode() == Opcodes.NEW ? owner.resolve(type.getInternalName()) : null;
-      return made != null && made.type.isAnonymousClass()
-          ? made.hash()
-          : Member.unnumbered(type.getDescriptor());
-    }
-    if (operand instanceof Label label) {
-      labels.putIfAbsent(label, labels.size());
-      return String.valueOf(labels.get(label));
-    }
-    return operand instanceof Instruction.Local local
-        ? Integer.toString(local.slot())
-        : operand.getClass().getName().concat(operand.toString());
   }
 }

@@ -12,10 +12,10 @@ import java.security.MessageDigest;
 import java.util.HexFormat;
 
 /** A SHA-256 hash of a sequence of parts, which cannot run into one another. */
-final class Digest {
+public final class Digest {
   private final MessageDigest sha = Sha256.start();
 
-  static String of(Iterable<String> parts) {
+  public static String of(Iterable<String> parts) {
     Digest digest = new Digest();
     parts.forEach(digest::add);
     return digest.finish();

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.code;
 
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -7,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /** What a transform's work rests on, in no order, and why that may not be all. */
 final class Findings {
   private final Set<String> facts = new TreeSet<>();
-  private final TreeSet<String> doubts = new TreeSet<>();
+  private final Set<String> doubts = new TreeSet<>();
+  private boolean plansClock;
 
   void add(String... parts) {
     facts.add(String.join("\n", parts));
@@ -19,15 +21,21 @@ final class Findings {
     }
   }
 
+  /** Takes in that a portable plan may read the clock, which the plan then shows. */
+  void addPlannedClock() {
+    plansClock = true;
+  }
+
   void addFactsOf(Findings other) {
     facts.addAll(other.facts);
   }
 
   void addDoubtsOf(Findings other) {
     doubts.addAll(other.doubts);
+    plansClock |= other.plansClock;
   }
 
-  BuildKeys.Key toKey() {
-    return new BuildKeys.Key(Digest.of(facts), doubts.isEmpty() ? null : doubts.first());
+  Key toKey() {
+    return new Key(Digest.of(facts), List.copyOf(doubts), plansClock);
   }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -34,12 +35,16 @@ final class Footprint {
   private int fieldsInitialized;
 
   Footprint(
-      CodeBase codeBase, Supplier<SetUp> setUp, TransformDefinition transform, Findings findings) {
+      CodeBase codeBase,
+      Supplier<SetUp> setUp,
+      CodeHasher hasher,
+      TransformDefinition transform,
+      Findings findings) {
     this.setUp = setUp;
     this.transform = transform;
     this.findings = findings;
     home = homeOf(transform);
-    reach = new Reach(codeBase, findings, new Lookups(codeBase, findings), transform);
+    reach = new Reach(codeBase, hasher, findings, new Lookups(codeBase, findings), transform);
     given = new Values(codeBase, reach, findings, Values.Making.UNKNOWN, this::isShared);
     initialized = new Values(codeBase, reach, findings, Values.Making.KNOWN, this::isShared);
   }
@@ -54,7 +59,19 @@ final class Footprint {
     return transform.method().map(DeclaringMethod::target).orElse(transform.compute());
   }
 
-  void collect(Collection<Object> params) throws ReflectiveOperationException {
+  /** The method that Millrace calls, unless the work is an object of a class of its own. */
+  static Optional<Member> entryOf(TransformDefinition transform)
+      throws ReflectiveOperationException {
+    if (transform.method().isPresent()) {
+      return Optional.of(Member.of(transform.method().orElseThrow().method()));
+    }
+    return LambdaCode.isLambda(transform.compute().getClass())
+        ? LambdaCode.target(transform.compute())
+        : Optional.empty();
+  }
+
+  /** Takes in the transform's own work. */
+  void addWork(Collection<Object> params) throws ReflectiveOperationException {
     Object root = rootOf(transform);
     if (transform.method().isPresent()) {
       reach.call(transform.method().orElseThrow().method());
@@ -69,9 +86,15 @@ final class Footprint {
     }
     followCode();
     findings.add("root", given.hash(root));
-    if (!transform.checks().isEmpty()) {
-      findings.add("checks", given.hash(transform.checks()));
-    }
+  }
+
+  /** Takes in an object of the transform's, with the code that it holds. */
+  void addValue(String role, Object value) throws ReflectiveOperationException {
+    findings.add(role, given.hash(value));
+  }
+
+  /** Follows all that has been taken in to its end. */
+  void complete() throws ReflectiveOperationException {
     int before;
     do {
       before = hashed.size();
@@ -150,7 +173,7 @@ final class Footprint {
     findings.add(
         "field",
         place,
-        Member.unnumbered(field.owner().type.getName()),
+        reach.hasher.name(field.owner().type),
         field.name(),
         values.hash(reflected.get(holder)));
   }

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** Knows the calls whose results can differ from run to run although the code is the same. */
 final class HiddenInputs {
   static final String CLOCK = "it reads the clock";
-  private static final String RANDOM = "it uses random numbers";
+  static final String RANDOM = "it uses random numbers";
   private static final String OUTSIDE = "it reads files or a network by itself";
 
   private static final Pattern SQL_CLOCK =
@@ -54,8 +54,18 @@ final class HiddenInputs {
 
   private HiddenInputs() {}
 
-  /** Why a call that leaves the user's code makes a transform run every time, if it does. */
-  static @Nullable String of(Member call) {
+  /** Takes in a call that leaves the user's code. */
+  static void note(Member call, Findings findings) {
+    String reason = of(call);
+    if (CLOCK.equals(reason) && call.owner().startsWith("dev/millrace/api/frame/")) {
+      findings.addPlannedClock();
+    } else {
+      findings.doubt(reason);
+    }
+  }
+
+  /** Why the call makes a transform run every time, if it does. */
+  private static @Nullable String of(Member call) {
     String name = call.name();
     boolean takesNothing = call.descriptor().startsWith("()");
     boolean madeFromNothing = takesNothing && name.equals("<init>");

@@ -1,10 +1,19 @@
 package dev.millrace.runtime.code;
 
+import java.lang.reflect.Method;
 import java.util.regex.Pattern;
+import org.objectweb.asm.Type;
 
 /** A field or method as bytecode names it, with the owner's internal name. */
 record Member(String owner, String name, String descriptor) {
   private static final Pattern NUMBERING = Pattern.compile("\\$\\d+");
+
+  static Member of(Method method) {
+    return new Member(
+        Type.getInternalName(method.getDeclaringClass()),
+        method.getName(),
+        Type.getMethodDescriptor(method));
+  }
 
   /** A class name without the number that the compiler gives anonymous and local classes. */
   static String unnumbered(String name) {
@@ -17,10 +26,5 @@ record Member(String owner, String name, String descriptor) {
 
   boolean isLambda() {
     return name.startsWith("lambda$");
-  }
-
-  /** The same text however many lambdas and anonymous classes come before it in the source. */
-  String stableName() {
-    return unnumbered(String.join(" ", owner, isLambda() ? "lambda" : name, descriptor));
   }
 }

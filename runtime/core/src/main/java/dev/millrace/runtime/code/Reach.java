@@ -42,6 +42,8 @@ final class Reach {
       Pattern.compile(
           "(add|put|compute|merge|remove|clear|offer|push|poll|append|increment|decrement|getAnd|compareAnd|accumulate|update|set).*");
 
+  final CodeHasher hasher;
+
   private final CodeBase codeBase;
   private final Findings findings;
   private final Lookups lookups;
@@ -59,10 +61,12 @@ final class Reach {
   /** With no transform, it follows code that declares transforms, and leaves out their work. */
   Reach(
       CodeBase codeBase,
+      CodeHasher hasher,
       Findings findings,
       Lookups lookups,
       @Nullable TransformDefinition transform) {
     this.codeBase = codeBase;
+    this.hasher = hasher;
     this.findings = findings;
     this.transform = transform;
     this.lookups = lookups;
@@ -96,7 +100,7 @@ final class Reach {
     boolean any = !open.isEmpty();
     while (!open.isEmpty()) {
       Body body = open.remove();
-      findings.add("code", body.hash());
+      findings.add("code", hasher.hash(body));
       collectionsRead.clear();
       for (int index = 0; index < body.code.size(); index++) {
         if (transform != null || !body.handsOverWork(index)) {
@@ -108,12 +112,7 @@ final class Reach {
   }
 
   void call(Method method) {
-    call(
-        method.getDeclaringClass(),
-        new Member(
-            Type.getInternalName(method.getDeclaringClass()),
-            method.getName(),
-            Type.getMethodDescriptor(method)));
+    call(method.getDeclaringClass(), Member.of(method));
   }
 
   /** Takes in a call of the method on any object of the class. */
@@ -137,7 +136,7 @@ final class Reach {
       }
       call(owner, method);
       if (codeBase.userClass(owner) == null) {
-        findings.doubt(HiddenInputs.of(method));
+        HiddenInputs.note(method, findings);
       }
     }
   }
@@ -153,7 +152,7 @@ final class Reach {
   /** Takes in the statements of an initializer that bear on a field, and their order. */
   void addInitializer(UserClass owner, String initializer, String field) {
     List<Body> statements = owner.initializing(initializer, field);
-    findings.add("order", Digest.of(statements.stream().map(Body::hash).toList()));
+    findings.add("order", Digest.of(statements.stream().map(hasher::hash).toList()));
     statements.forEach(this::add);
   }
 
@@ -178,7 +177,7 @@ final class Reach {
       instantiated.add(level);
       boolean exposed = !level.declaresTransforms() && (escapes || level.type.isRecord());
       if (!level.declaresTransforms()) {
-        findings.add("shape", level.shape());
+        findings.add("shape", hasher.shape(level));
       }
       level.methods.forEach(
           (signature, method) -> {
@@ -230,7 +229,7 @@ final class Reach {
   private void examineCall(Body caller, int index, Class<?> owner, Member method) {
     call(owner, method);
     if (lineOf(owner).stream().noneMatch(type -> type.methods.containsKey(method.signature()))) {
-      findings.doubt(HiddenInputs.of(method));
+      HiddenInputs.note(method, findings);
       lookups.examine(caller, index, method);
       if (!isInitializer(caller)
           && method.owner().startsWith("java/util/")
@@ -295,7 +294,9 @@ final class Reach {
       if (user != null) {
         line.add(user);
       } else if (codeBase.isLibrary(level)) {
-        findings.add("library", codeBase.library(level));
+        if (hasher.countsLibraryOf(level)) {
+          findings.add("library", codeBase.library(level));
+        }
       } else if (!CodeBase.isPlatform(level)) {
         findings.doubt("the class file of " + level.getName() + " cannot be read");
       }

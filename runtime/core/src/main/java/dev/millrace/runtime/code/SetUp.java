@@ -17,7 +17,7 @@ final class SetUp {
   private final Set<Object> used;
 
   SetUp(CodeBase codeBase, List<Method> factories) {
-    reach = new Reach(codeBase, code, new Lookups(codeBase, lookedUp), null);
+    reach = new Reach(codeBase, new CodeHasher(), code, new Lookups(codeBase, lookedUp), null);
     factories.forEach(reach::call);
     reach.follow();
     // Taken before the initializers, which use their fields whether or not a pipeline does.

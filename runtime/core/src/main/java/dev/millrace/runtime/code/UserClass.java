@@ -28,8 +28,8 @@ final class UserClass {
   /** By name and descriptor. */
   final Map<String, Body> methods = new LinkedHashMap<>();
 
-  /** Access flags by name. */
-  final Map<String, Integer> fields = new HashMap<>();
+  /** Access flags by name, in the order of declaration. */
+  final Map<String, Integer> fields = new LinkedHashMap<>();
 
   /** What reflection sees without calling anything: supertypes, fields and annotations. */
   private final List<String> shape = new ArrayList<>();
@@ -65,12 +65,8 @@ final class UserClass {
         .toList();
   }
 
-  String shape() {
-    return Digest.of(shape);
-  }
-
-  String hash() {
-    return Digest.of(methods.values().stream().map(Body::hash).sorted().toList());
+  List<String> shape() {
+    return shape;
   }
 
   /** The statements of a constructor or the static initializer that may bear on a field. */

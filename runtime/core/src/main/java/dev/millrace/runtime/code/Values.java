@@ -24,6 +24,16 @@ import org.jspecify.annotations.Nullable;
 final class Values {
   private static final int MOST_OBJECTS = 1_000_000;
 
+  /**
+   * Fields that the API's values gained after keys were first stored, each with the value that
+   * means what its absence did. With that value a field is left out, so stored keys stay current.
+   */
+  private static final Map<String, Object> LATER_FIELDS =
+      Map.of(
+          "dev.millrace.api.plan.Term$Literal.isClock", false,
+          "dev.millrace.api.IncrementalSpec.statesVersion", true,
+          "dev.millrace.api.IncrementalSpec.perBatch", false);
+
   /** Where a value's making can be seen, which decides what to do with one that cannot be read. */
   enum Making {
     /** In an initializer that the key covers. */
@@ -72,11 +82,11 @@ final class Values {
     reach.instantiate(type);
     if (value instanceof Enum<?> constant) {
       reach.constant(constant);
-      return List.of(constant.getDeclaringClass().getName(), constant.name());
+      return List.of(reach.hasher.rename(constant.getDeclaringClass().getName()), constant.name());
     }
     if (value instanceof Class<?> literal) {
       reach.reflect(literal);
-      return List.of(Member.unnumbered(literal.getName()));
+      return List.of(reach.hasher.name(literal));
     }
     if (value instanceof byte[] bytes) {
       return List.of(new Digest().add(bytes).finish());
@@ -91,9 +101,11 @@ final class Values {
       return List.of();
     }
     List<String> parts = CodeBase.isJava(type) ? new ArrayList<>() : fields(value);
-    if (value instanceof Expr) {
+    if (value instanceof Expr expression) {
       parts.add(value.toString());
-      findings.doubt(HiddenInputs.inExpression(value.toString()));
+      if (expression.usesClock()) {
+        findings.addPlannedClock();
+      }
     }
     if (CodeBase.isJava(type) || value instanceof Collection || value instanceof Map) {
       parts.addAll(content(value));
@@ -147,19 +159,24 @@ final class Values {
     if (!LambdaCode.isLambda(type)) {
       parts.add(
           user != null && type.isAnonymousClass()
-              ? user.hash()
-              : Member.unnumbered(type.getName()));
+              ? reach.hasher.hash(user)
+              : reach.hasher.name(type));
     }
     for (Class<?> level = type;
         !CodeBase.isJava(level);
         level = requireNonNull(level.getSuperclass())) {
       for (Field field : level.getDeclaredFields()) {
-        if (!Modifier.isStatic(field.getModifiers())) {
+        if (!Modifier.isStatic(field.getModifiers()) && !isLaterAddition(field, value)) {
           parts.add(field.trySetAccessible() ? hash(field.get(value)) : unreadable(value));
         }
       }
     }
     return parts;
+  }
+
+  private static boolean isLaterAddition(Field field, Object holder) throws IllegalAccessException {
+    Object unset = LATER_FIELDS.get(field.getDeclaringClass().getName() + "." + field.getName());
+    return unset != null && field.trySetAccessible() && unset.equals(field.get(holder));
   }
 
   private List<String> lambda(Object value) throws ReflectiveOperationException {
@@ -169,7 +186,7 @@ final class Values {
     Member target = LambdaCode.target(value).orElse(null);
     if (target != null) {
       Body body = user != null && target.isLambda() ? user.methods.get(target.signature()) : null;
-      parts.add(body == null ? target.stableName() : body.hash());
+      parts.add(body == null ? reach.hasher.name(target, user) : reach.hasher.hash(body));
       reach.callFrom(host, target);
     } else if (user != null) {
       List<Body> makers = LambdaCode.makers(user, value.getClass());

@@ -40,7 +40,7 @@ final class Declarations {
                       Names.hint(chosen, merged.keySet()),
                       String.join(", ", merged.keySet()))));
     }
-    StepKeys keys = new StepKeys(request.pipelines());
+    StepKeys keys = new StepKeys(request);
     List<Node> nodes = new ArrayList<>();
     for (PipelineDefinition.Builder builder : merged.values()) {
       PipelineDefinition pipeline = builder.build();

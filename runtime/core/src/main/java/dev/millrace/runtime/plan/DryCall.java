@@ -18,28 +18,48 @@ import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.code.SourceLines;
+import dev.millrace.runtime.secret.Secrets;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Calls a transform on frames with no rows, to learn its outputs' plans. */
 final class DryCall implements Arguments {
+  /**
+   * What a call was given and what it gave, by name.
+   *
+   * @param outputs none when only running can tell
+   */
+  record Result(Map<String, Plan> inputs, Map<String, Plan> outputs, List<Problem> problems) {
+    Map<String, Schema> schemas() {
+      return inputs.entrySet().stream()
+          .collect(Collectors.toMap(Map.Entry::getKey, input -> input.getValue().schema()));
+    }
+  }
+
   private final Step step;
-  private final Map<String, Schema> inputs;
+  private final Map<String, Plan> inputs = new LinkedHashMap<>();
 
   /** Kept apart from the exception, which the user's code may catch. */
   private volatile boolean neededTheRun;
 
-  private DryCall(Step step, Map<String, Schema> inputs) {
+  private DryCall(Step step, Map<String, Schema> schemas) {
     this.step = step;
-    this.inputs = inputs;
+    schemas.forEach(
+        (name, schema) ->
+            inputs.put(name, new Plan.Scan(new MemorySource(name, schema, List.of()))));
   }
 
   /** Whether the transform takes only frames and parameters, and returns only frames. */
-  static boolean isPossible(TransformDefinition transform) {
+  static boolean isPossible(Step step) {
+    TransformDefinition transform = step.definition();
     return transform.isPortable()
+        && transform.params().stream().allMatch(param -> step.params().containsKey(param.name()))
+        && step.params().values().stream().noneMatch(Secrets::isReferredToBy)
         && !transform.takesContext()
         && transform.problems().isEmpty()
         && !transform.inputs().isEmpty()
@@ -50,14 +70,19 @@ final class DryCall implements Arguments {
             .allMatch(output -> output.delivery() == OutputSpec.Delivery.FRAME);
   }
 
-  /** The plans by output name, or none when only running can tell. */
-  static Map<String, Plan> learn(Step step, Map<String, Schema> inputs, List<Problem> problems) {
+  static Result make(Step step, Map<String, Schema> inputs) {
     DryCall call = new DryCall(step, inputs);
+    List<Problem> problems = new ArrayList<>();
+    Map<String, Plan> outputs = call.learn(problems);
+    return new Result(call.inputs, outputs, problems);
+  }
+
+  private Map<String, Plan> learn(List<Problem> problems) {
     try {
-      Object result = step.definition().compute().apply(call);
-      return call.neededTheRun ? Map.of() : plans(step.definition().outputs(), result);
+      Object result = step.definition().compute().apply(this);
+      return neededTheRun ? Map.of() : plans(step.definition().outputs(), result);
     } catch (SchemaException e) {
-      if (!call.neededTheRun) {
+      if (!neededTheRun) {
         problems.add(
             new Problem(
                 SourceLines.of(e).or(step::origin).orElse(null),
@@ -86,8 +111,7 @@ final class DryCall implements Arguments {
 
   @Override
   public <T> T input(String name, Class<T> type) {
-    Plan empty = new Plan.Scan(new MemorySource(name, requireNonNull(inputs.get(name)), List.of()));
-    return type.cast(Frame.of(name, empty, plan -> stop()));
+    return type.cast(Frame.of(name, requireNonNull(inputs.get(name)), plan -> stop()));
   }
 
   @Override

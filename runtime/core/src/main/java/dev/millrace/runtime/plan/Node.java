@@ -3,6 +3,7 @@ package dev.millrace.runtime.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.EngineProvider;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,6 +42,7 @@ final class Node implements Step {
   private final String pipeline;
   private final TransformDefinition definition;
   private final StepKeys keys;
+  private DryCall.@Nullable Result dryCall;
 
   Node(String pipeline, TransformDefinition definition, StepKeys keys) {
     this.pipeline = pipeline;
@@ -120,12 +122,49 @@ final class Node implements Step {
 
   @Override
   public String buildKey() {
-    return keys.of(this).hash();
+    return keys.build(this).hash();
+  }
+
+  @Override
+  public String codeKey() {
+    return keys.code(this).hash();
+  }
+
+  @Override
+  public Optional<String> planKey() {
+    return keys.plan(this);
+  }
+
+  @Override
+  public String checksKey() {
+    return keys.checks(this).hash();
+  }
+
+  @Override
+  public boolean checksUseClock() {
+    return keys.checks(this).usesClock();
+  }
+
+  @Override
+  public boolean usesClock() {
+    return keys.usesClock(this);
+  }
+
+  /** Calls the transform on empty frames with these schemas, unless that was the last call. */
+  synchronized DryCall.Result dryCall(Map<String, Schema> inputs) {
+    if (dryCall == null || !dryCall.schemas().equals(inputs)) {
+      dryCall = DryCall.make(this, inputs);
+    }
+    return dryCall;
+  }
+
+  synchronized Optional<DryCall.Result> lastDryCall() {
+    return Optional.ofNullable(dryCall);
   }
 
   @Override
   public Optional<String> alwaysRuns() {
-    return Optional.ofNullable(keys.of(this).alwaysRuns());
+    return keys.alwaysRuns(this);
   }
 
   @Override

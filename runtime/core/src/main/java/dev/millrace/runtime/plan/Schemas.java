@@ -10,7 +10,6 @@ import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.runtime.engine.EngineCatalog;
-import dev.millrace.runtime.secret.Secrets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -64,20 +63,19 @@ final class Schemas {
   private List<Problem> learn(Node node) {
     List<Problem> problems = new ArrayList<>();
     TransformDefinition transform = node.definition();
-    boolean callable =
-        DryCall.isPossible(transform)
-            && transform.params().stream().allMatch(param -> node.values.containsKey(param.name()))
-            && node.values.values().stream().noneMatch(Secrets::isReferredToBy);
+    boolean callable = DryCall.isPossible(node);
     Map<String, Schema> inputs = new HashMap<>();
     if (callable || !transform.checks().isEmpty()) {
       node.bindings
           .keySet()
           .forEach(input -> schemaOf(node, input).ifPresent(schema -> inputs.put(input, schema)));
     }
-    Map<String, Plan> plans =
-        callable && inputs.size() == transform.inputs().size()
-            ? DryCall.learn(node, inputs, problems)
-            : Map.of();
+    Map<String, Plan> plans = Map.of();
+    if (callable && inputs.size() == transform.inputs().size()) {
+      DryCall.Result call = node.dryCall(inputs);
+      plans = call.outputs();
+      problems.addAll(call.problems());
+    }
     if (!plans.isEmpty()) {
       learned.put(node, plans);
     }

@@ -47,6 +47,32 @@ public interface Step {
   String buildKey();
 
   /**
+   * A hash of what shapes the rows: code, parameters, source options and unstored upstreams. The
+   * names of the transform, its method, class, pipeline and parameters are not in it, nor are
+   * checks, {@code depends}, {@code snapshot}, {@code @Incremental} and the outputs' declarations.
+   *
+   * <p>Inputs and outputs count by their places in the definition and not by their aliases, so two
+   * that have changed places leave it as it was. The same holds for {@link #planKey}.
+   */
+  String codeKey();
+
+  /**
+   * A hash of the portable plans of the stored outputs, through unstored upstreams, which an edit
+   * that leaves those plans as they were does not change. Empty when only a run can tell the plans.
+   * It may read the inputs' schemas, and call the transform on frames with no rows.
+   */
+  Optional<String> planKey();
+
+  /** A hash of the checks alone. */
+  String checksKey();
+
+  /** Whether a check reads the clock, so that it has to be judged in every run. */
+  boolean checksUseClock();
+
+  /** Whether the clock or random numbers may shape the rows, here or in an unstored upstream. */
+  boolean usesClock();
+
+  /**
    * Why the key cannot tell that this step's own work is current, such as {@code it reads the
    * clock} or {@code it is marked always}.
    */

@@ -219,7 +219,8 @@ class StateKeyTest {
         .isEqualTo("it reads the environment");
     assertThat(step(transform().always()).alwaysRuns()).hasValue("it is marked always");
     assertThat(
-            step(transform().checks(List.of(Check.that("past", col("day").le(currentDate())))))
+            step(transform()
+                    .checks(List.of(Check.that("past", col("day").le(currentDate())).orDrop())))
                 .alwaysRuns())
         .hasValue("it reads the clock");
     assertThat(step(transform().param("day", String.class, "${env:DAY}")).alwaysRuns())

@@ -6,51 +6,32 @@ import dev.millrace.api.KeySpec;
 import dev.millrace.api.Output;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.Param;
-import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.secret.Secrets;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.Arrays;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Works out the build keys of the transforms of some pipelines. */
-public final class BuildKeys {
-  /**
-   * What a step's outputs were built by.
-   *
-   * @param alwaysRuns why an equal hash does not show that the step's own work is current
-   */
-  public record Key(String hash, @Nullable String alwaysRuns) {}
+/** What a transform's declaration adds to its keys. {@code origins} describes each input. */
+record DeclaredFacts(
+    TransformDefinition transform,
+    Map<String, Object> params,
+    Function<InputSpec, String> origins) {
 
-  private final List<PipelineDefinition> pipelines;
-  private @Nullable CodeBase codeBase;
-  private @Nullable SetUp setUp;
-
-  public BuildKeys(List<PipelineDefinition> pipelines) {
-    this.pipelines = pipelines;
-  }
-
-  /**
-   * The key of one transform.
-   *
-   * @param inputs by input name, a text that changes when the input is bound to something else
-   */
-  public synchronized Key of(
-      TransformDefinition transform, Map<String, Object> params, Map<String, String> inputs) {
-    Findings findings = new Findings();
+  /** Stored records hold the hash of these, so nothing here may change for an existing program. */
+  Findings named() {
+    Findings findings = start();
     for (InputSpec input : transform.inputs()) {
       findings.add(
           "input",
           input.name(),
           input.delivery().name(),
           Boolean.toString(input.snapshot()),
-          inputs.getOrDefault(input.name(), ""));
+          origins.apply(input));
     }
     for (OutputSpec output : transform.outputs()) {
       findings.add(
@@ -59,28 +40,38 @@ public final class BuildKeys {
           output.delivery().name(),
           output.store() == null ? "" : describe(output.store()));
     }
-    params.forEach(
-        (name, value) ->
-            findings.add(
-                "param",
-                name,
-                value instanceof Enum<?> constant ? constant.name() : value.toString()));
-    if (params.values().stream().anyMatch(Secrets::isReferredToBy)) {
-      findings.doubt("a parameter comes from the environment");
-    }
+    params.forEach((name, value) -> findings.add("param", name, text(value)));
     transform.method().ifPresent(declared -> findings.add("places", places(declared.method())));
     transform.depends().forEach(name -> findings.add("depends", name));
     transform.incremental().ifPresent(spec -> findings.add("incremental"));
-    try {
-      new Footprint(codeBase(), this::setUp, transform, findings).collect(params.values());
-    } catch (ReflectiveOperationException
-        | RuntimeException
-        | LinkageError
-        | StackOverflowError e) {
-      findings.doubt("its code cannot be examined (" + e + ")");
+    return findings;
+  }
+
+  /** Only what shapes rows, by place and not by name. */
+  Findings nameless() {
+    Findings findings = start();
+    findings.add("inputs", Digest.of(transform.inputs().stream().map(origins).toList()));
+    findings.add(
+        "params",
+        Digest.of(
+            transform.params().stream().map(param -> text(params.get(param.name()))).toList()));
+    transform.method().stream()
+        .map(declared -> Arrays.stream(declared.method().getParameters()))
+        .map(all -> all.map(parameter -> parameter.isAnnotationPresent(Param.class)).toList())
+        .forEach(isParam -> findings.add("places", isParam.toString()));
+    return findings;
+  }
+
+  private Findings start() {
+    Findings findings = new Findings();
+    if (params.values().stream().anyMatch(Secrets::isReferredToBy)) {
+      findings.doubt("a parameter comes from the environment");
     }
-    Key key = findings.toKey();
-    return transform.always() ? new Key(key.hash(), "it is marked always") : key;
+    return findings;
+  }
+
+  private static String text(@Nullable Object value) {
+    return value instanceof Enum<?> constant ? constant.name() : String.valueOf(value);
   }
 
   /** What each parameter is given, since swapping two annotations leaves the code as it was. */
@@ -115,26 +106,5 @@ public final class BuildKeys {
             keys.validFrom(),
             keys.validTo())
         .toString();
-  }
-
-  private SetUp setUp() {
-    if (setUp == null) {
-      setUp =
-          new SetUp(
-              codeBase(),
-              pipelines.stream().flatMap(pipeline -> pipeline.factories().stream()).toList());
-    }
-    return setUp;
-  }
-
-  private CodeBase codeBase() {
-    if (codeBase == null) {
-      Set<Class<?>> homes = new HashSet<>();
-      pipelines.forEach(
-          pipeline ->
-              pipeline.transforms().forEach(transform -> homes.add(Footprint.homeOf(transform))));
-      codeBase = new CodeBase(homes);
-    }
-    return codeBase;
   }
 }

@@ -1,0 +1,33 @@
+package dev.millrace.runtime.code;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * A hash of what some work rests on.
+ *
+ * @param doubts why an equal hash does not show that the work gives the same rows
+ * @param plansClock whether the work puts the clock into a portable plan, where it can be seen
+ */
+public record Key(String hash, List<String> doubts, boolean plansClock) {
+  public boolean usesClock() {
+    return plansClock || doubts.contains(HiddenInputs.CLOCK);
+  }
+
+  public boolean usesRandomNumbers() {
+    return doubts.contains(HiddenInputs.RANDOM);
+  }
+
+  /** The first reason for which the work has to be done in every run. */
+  public Optional<String> alwaysRuns() {
+    return Stream.concat(
+            doubts.stream(), plansClock ? Stream.of(HiddenInputs.CLOCK) : Stream.empty())
+        .min(String::compareTo);
+  }
+
+  public Key withoutClock() {
+    return new Key(
+        hash, doubts.stream().filter(doubt -> !doubt.equals(HiddenInputs.CLOCK)).toList(), false);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.millrace.runtime.code;
+
+import dev.millrace.api.Check;
+import dev.millrace.api.CheckSpec;
+import dev.millrace.api.InputSpec;
+import dev.millrace.api.OutputSpec;
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.api.TransformDefinition;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Works out the keys of these pipelines' transforms. Not for several threads at once. */
+public final class TransformKeys {
+  private interface Content {
+    void addTo(Footprint footprint) throws ReflectiveOperationException;
+  }
+
+  private interface HasherSupplier {
+    CodeHasher get() throws ReflectiveOperationException;
+  }
+
+  private final List<PipelineDefinition> pipelines;
+  private final CodeHasher named = new CodeHasher();
+  private @Nullable CodeBase codeBase;
+  private @Nullable SetUp setUp;
+
+  public TransformKeys(List<PipelineDefinition> pipelines) {
+    this.pipelines = pipelines;
+  }
+
+  /** The key of all that is declared and reached. {@code origins} describes each input. */
+  public Key build(
+      TransformDefinition transform,
+      Map<String, Object> params,
+      Function<InputSpec, String> origins) {
+    return key(
+        transform,
+        () -> named,
+        new DeclaredFacts(transform, params, origins).named(),
+        footprint -> {
+          footprint.addWork(params.values());
+          if (!transform.checks().isEmpty()) {
+            footprint.addValue("checks", transform.checks());
+          }
+        });
+  }
+
+  /** The key of what shapes the rows, whatever it is called. */
+  public Key code(
+      TransformDefinition transform,
+      Map<String, Object> params,
+      Function<InputSpec, String> origins) {
+    return namelessKey(
+        transform,
+        new DeclaredFacts(transform, params, origins).nameless(),
+        footprint -> footprint.addWork(params.values()));
+  }
+
+  /** The key of the checks that {@code wanted} accepts. */
+  public Key checks(TransformDefinition transform, Predicate<Check> wanted) {
+    List<Object> placed = new ArrayList<>();
+    for (CheckSpec spec : transform.checks()) {
+      List<String> targets =
+          spec.side() == CheckSpec.Side.INPUT
+              ? transform.inputs().stream().map(InputSpec::name).toList()
+              : transform.outputs().stream().map(OutputSpec::name).toList();
+      spec.checks().stream()
+          .filter(wanted)
+          .forEach(
+              check -> placed.add(List.of(spec.side(), targets.indexOf(spec.target()), check)));
+    }
+    return placed.isEmpty() ? new Findings().toKey() : value(transform, placed);
+  }
+
+  /** The key of an object that the transform made, with the code that it holds. */
+  Key value(TransformDefinition transform, Object value) {
+    return namelessKey(transform, new Findings(), footprint -> footprint.addValue("value", value));
+  }
+
+  private Key namelessKey(TransformDefinition transform, Findings findings, Content content) {
+    return key(transform, () -> new NamelessHasher(transform), findings, content);
+  }
+
+  private Key key(
+      TransformDefinition transform, HasherSupplier hasher, Findings findings, Content content) {
+    try {
+      Footprint footprint =
+          new Footprint(codeBase(), this::setUp, hasher.get(), transform, findings);
+      content.addTo(footprint);
+      footprint.complete();
+    } catch (ReflectiveOperationException
+        | RuntimeException
+        | LinkageError
+        | StackOverflowError e) {
+      findings.doubt("its code cannot be examined (" + e + ")");
+    }
+    return findings.toKey();
+  }
+
+  private SetUp setUp() {
+    if (setUp == null) {
+      setUp =
+          new SetUp(
+              codeBase(),
+              pipelines.stream().flatMap(pipeline -> pipeline.factories().stream()).toList());
+    }
+    return setUp;
+  }
+
+  private CodeBase codeBase() {
+    if (codeBase == null) {
+      codeBase =
+          new CodeBase(
+              pipelines.stream()
+                  .flatMap(pipeline -> pipeline.transforms().stream())
+                  .<Class<?>>map(Footprint::homeOf)
+                  .distinct()
+                  .toList());
+    }
+    return codeBase;
+  }
+}
