@@ -15,6 +15,7 @@
     <module>engine-local</module>
     <module>engine-spark</module>
     <module>runtime/io</module>
+    <module>runtime/sql</module>
     <module>runtime/core</module>
     <module>runtime/observe</module>
     <module>runtime/bundle</module>
@@ -85,6 +86,11 @@
       <dependency>
         <groupId>dev.millrace</groupId>
         <artifactId>millrace-observe</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.millrace</groupId>
+        <artifactId>millrace-sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -365,6 +371,17 @@
         <groupId>io.trino.tpch</groupId>
         <artifactId>tpch</artifactId>
         <version>1.2</version>
+      </dependency>
+      <dependency>
+        <groupId>io.trino.tpcds</groupId>
+        <artifactId>tpcds</artifactId>
+        <version>1.4</version>
+      </dependency>
+      <!-- The version that generated Spark's parser. -->
+      <dependency>
+        <groupId>org.antlr</groupId>
+        <artifactId>antlr4-runtime</artifactId>
+        <version>4.13.1</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>

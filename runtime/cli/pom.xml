@@ -21,6 +21,10 @@
   <dependencies>
     <!-- First, as a class that the archive lacks is looked for in this order. -->
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

@@ -30,7 +30,7 @@ public final class Expressions {
   }
 
   /** An expression that binds to this term. */
-  public static Expr of(Term term) {
+  public static Expr expr(Term term) {
     return term instanceof Term.Literal literal
         ? Node.of(new Operation.Value(literal))
         : Node.of(new Operation.Rule(arguments -> term.toString(), arguments -> term));
@@ -58,7 +58,7 @@ public final class Expressions {
         : Optional.empty();
   }
 
-  /** Checks an expression over one row, whose leaves all came from {@link #of}. */
+  /** Checks an expression over one row, whose leaves all came from {@link #expr}. */
   public static Term bind(Expr expression) {
     return new Binder(NO_COLUMNS).bind((Node) expression);
   }

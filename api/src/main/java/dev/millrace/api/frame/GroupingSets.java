@@ -14,11 +14,11 @@ import java.util.stream.Stream;
 
 /**
  * Several groupings as one: each row is repeated for each set with the set's number, and a key that
- * the set lacks is null.
+ * the set lacks is null. It serves {@code Frame} and SQL, and is not for pipelines to call.
  *
  * @param sets positions among the keys
  */
-record GroupingSets(List<BitSet> sets) {
+public record GroupingSets(List<BitSet> sets) {
   private static final int MOST_CUBE_KEYS = 12;
 
   static GroupingSets rollup(int keys) {
@@ -36,12 +36,12 @@ record GroupingSets(List<BitSet> sets) {
   }
 
   /** The array of the sets' numbers, to explode. */
-  Term numbers() {
+  public Term numbers() {
     return array(IntStream.range(0, sets.size()).boxed().toList(), Type.INT);
   }
 
   /** The key where the row's set has it, and otherwise null. */
-  Term masked(Term key, int position, Term number) {
+  public Term masked(Term key, int position, Term number) {
     return Calls.of(ScalarFunction.CASE, has(position, number), key);
   }
 
@@ -49,7 +49,7 @@ record GroupingSets(List<BitSet> sets) {
     return Casts.to(Calls.of(ScalarFunction.NOT, has(position, number)), Type.BYTE);
   }
 
-  Term groupingId(int keys, Term number) {
+  public Term groupingId(int keys, Term number) {
     List<Long> ids =
         sets.stream()
             .map(

@@ -45,9 +45,7 @@ final class PerEntry implements Kernel {
   }
 
   private static boolean readsText(Term term) {
-    return term instanceof Term.Column
-        ? term.type().equals(Type.STRING)
-        : term.arguments().stream().anyMatch(PerEntry::readsText);
+    return term.contains(part -> part instanceof Term.Column && part.type().equals(Type.STRING));
   }
 
   @Override

@@ -1,0 +1,2 @@
+/** Turns parsed expressions into {@code Expr}s. */
+package dev.millrace.sql.expression;

@@ -1,0 +1,2 @@
+/** Spark SQL as portable frames, expressions and transforms. */
+package dev.millrace.sql;
