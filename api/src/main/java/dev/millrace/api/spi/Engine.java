@@ -48,6 +48,23 @@ public interface Engine<F> extends AutoCloseable {
     throw new UnsupportedOperationException("This engine has no frame type of its own");
   }
 
+  /**
+   * The shape of an engine's own frame as a plan, which serves analysis and is never run. A part of
+   * the frame that came from {@link #evaluate} is the very plan that was evaluated. Other types and
+   * functions need not be right, and rows of unknown making are a {@link Plan.Held}.
+   */
+  default Plan outline(F frame) {
+    return new Plan.Held(frame, schema(frame));
+  }
+
+  /**
+   * Why an engine's own frame may hold other rows although all that came from {@link #evaluate} is
+   * unchanged, such as {@code it reads the clock}.
+   */
+  default Optional<String> hiddenInput(F frame) {
+    return Optional.empty();
+  }
+
   /** Present exactly when the engine declares {@code MATERIALIZE}. User code never gets it. */
   default Optional<Materializer> materializer() {
     return Optional.empty();

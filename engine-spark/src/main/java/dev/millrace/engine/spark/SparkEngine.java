@@ -7,6 +7,9 @@ import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.engine.spark.delta.DeltaMaterializer;
+import dev.millrace.engine.spark.outline.EvaluatedPlans;
+import dev.millrace.engine.spark.outline.HiddenInputs;
+import dev.millrace.engine.spark.outline.Outline;
 import dev.millrace.engine.spark.scan.Scans;
 import dev.millrace.engine.spark.session.Sessions;
 import dev.millrace.engine.spark.translate.PlanTranslator;
@@ -66,7 +69,17 @@ final class SparkEngine implements Engine<Dataset<Row>> {
 
   @Override
   public Dataset<Row> evaluate(Plan plan) {
-    return sessions.run(() -> translate(plan));
+    return sessions.run(() -> EvaluatedPlans.mark(translate(plan), plan));
+  }
+
+  @Override
+  public Plan outline(Dataset<Row> frame) {
+    return Outline.of(frame.queryExecution().analyzed());
+  }
+
+  @Override
+  public Optional<String> hiddenInput(Dataset<Row> frame) {
+    return HiddenInputs.of(frame.queryExecution().analyzed());
   }
 
   @Override

@@ -171,7 +171,7 @@ class ChecksTest extends RigFixture {
                 .checks(
                     List.of(
                         Check.that("small", col("id").lt(3)).orQuarantine("rejects"),
-                        Check.rowCount(2, 2))))
+                        Check.rowCount(2, 2).orWarn())))
         .run();
     assertThat(rig.rows("out")).containsExactly("1", "2");
     assertThat(rig.rows("rejects")).containsExactly("3|small");

@@ -52,10 +52,41 @@ final class HiddenInputs {
   private static final Set<String> FILE_QUESTIONS =
       Set.of("exists", "isFile", "isDirectory", "length", "lastModified");
 
-  private HiddenInputs() {}
+  private static final Pattern FILE_PARAMETER =
+      Pattern.compile("L(java/io/File|java/nio/file/Path|org/apache/hadoop/fs/Path);");
+  private static final Pattern LIBRARY_READERS =
+      Pattern.compile(
+          "io/delta/tables/DeltaTable\\.(for|isDelta).*|org/apache/spark/sql/catalog/Catalog\\.(list|get|.*Exists).*"
+              + "|org/apache/spark/.*SparkContext\\.(.*Files?|binaryRecords)");
+
+  /** Spark calls that may read a table by its name. */
+  private static final Pattern SPARK_QUERY =
+      Pattern.compile("org/apache/spark/sql/(classic/)?(SparkSession|SQLContext)\\.(sql|table)");
+
+  /** Spark calls that take rows out of a plan, which then no longer shows where they came from. */
+  private static final Pattern SPARK_ACTION =
+      Pattern.compile(
+          "org/apache/spark/sql/(classic/)?Dataset\\.((collect|take|foreach).*|count|first|head|tail|isEmpty|reduce"
+              + "|toLocalIterator|rdd|javaRDD|toJavaRDD|stat)");
+
+  private final Findings findings;
+  private boolean queries;
+  private boolean takesRows;
+
+  HiddenInputs(Findings findings) {
+    this.findings = findings;
+  }
 
   /** Takes in a call that leaves the user's code. */
-  static void note(Member call, Findings findings) {
+  void note(Member call) {
+    if (call.owner().startsWith("org/apache/spark/sql/")) {
+      queries |= SPARK_QUERY.matcher(call.owner() + "." + call.name()).matches();
+      takesRows |= SPARK_ACTION.matcher(call.owner() + "." + call.name()).matches();
+      findings.doubt(
+          queries && takesRows
+              ? "it may collect rows of a table that is not one of its inputs"
+              : null);
+    }
     String reason = of(call);
     if (CLOCK.equals(reason) && call.owner().startsWith("dev/millrace/api/frame/")) {
       findings.addPlannedClock();
@@ -105,8 +136,21 @@ final class HiddenInputs {
           "java/sql/Connection",
           "java/lang/ProcessBuilder" ->
           OUTSIDE;
-      default -> byName(call, takesNothing);
+      case "org/apache/spark/sql/Dataset" ->
+          name.equals("sample") || name.equals("randomSplit")
+              ? (call.descriptor().contains("J)") ? null : RANDOM)
+              : null;
+      default -> readsThroughLibrary(call) ? OUTSIDE : byName(call, takesNothing);
     };
+  }
+
+  /** A library that is handed a file may read it. */
+  private static boolean readsThroughLibrary(Member call) {
+    String parameters = call.descriptor().substring(0, call.descriptor().indexOf(')') + 1);
+    return LIBRARY_READERS.matcher(call.owner() + "." + call.name()).matches()
+        || (!call.owner().startsWith("java/io/")
+            && !call.owner().startsWith("java/nio/")
+            && FILE_PARAMETER.matcher(parameters).find());
   }
 
   private static @Nullable String byName(Member call, boolean takesNothing) {

@@ -47,6 +47,7 @@ final class Reach {
   private final CodeBase codeBase;
   private final Findings findings;
   private final Lookups lookups;
+  private final HiddenInputs hiddenInputs;
   private final @Nullable TransformDefinition transform;
   private final Set<Object> seen = new HashSet<>();
   private final Set<UserClass> instantiated = new LinkedHashSet<>();
@@ -70,6 +71,7 @@ final class Reach {
     this.findings = findings;
     this.transform = transform;
     this.lookups = lookups;
+    hiddenInputs = new HiddenInputs(findings);
   }
 
   void add(@Nullable Body body) {
@@ -136,7 +138,7 @@ final class Reach {
       }
       call(owner, method);
       if (codeBase.userClass(owner) == null) {
-        HiddenInputs.note(method, findings);
+        hiddenInputs.note(method);
       }
     }
   }
@@ -229,7 +231,7 @@ final class Reach {
   private void examineCall(Body caller, int index, Class<?> owner, Member method) {
     call(owner, method);
     if (lineOf(owner).stream().noneMatch(type -> type.methods.containsKey(method.signature()))) {
-      HiddenInputs.note(method, findings);
+      hiddenInputs.note(method);
       lookups.examine(caller, index, method);
       if (!isInitializer(caller)
           && method.owner().startsWith("java/util/")

@@ -5,26 +5,16 @@ import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.plan.Plan;
 import dev.millrace.runtime.source.SourceSpec;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Rejects incremental declarations that would lose rows, and warns of ones that double them. */
+/** Rejects incremental declarations that would lose or double rows. */
 final class IncrementalRules {
   private IncrementalRules() {}
-
-  /** The inputs that are plain frames of the rows gained since the last run. */
-  static List<String> addedInputs(TransformDefinition transform) {
-    return transform.inputs().stream()
-        .filter(
-            input ->
-                transform.incremental().isPresent()
-                    && input.delivery() == InputSpec.Delivery.FRAME
-                    && !input.snapshot())
-        .map(InputSpec::name)
-        .toList();
-  }
 
   static void check(Node node) {
     TransformDefinition transform = node.definition();
@@ -37,7 +27,7 @@ final class IncrementalRules {
           "it is @Incremental but stores nothing, so it cannot remember what it has read. Add @Output.");
     }
     for (InputSpec input : transform.inputs()) {
-      if (!input.snapshot() && input.delivery() != InputSpec.Delivery.VALUE) {
+      if (BatchRule.hasAddedRows(input)) {
         checkHasVersions(node, input.name());
       }
     }
@@ -77,49 +67,54 @@ final class IncrementalRules {
         || Stream.of("query", "table").anyMatch(source.options()::containsKey);
   }
 
+  /**
+   * What the declaration alone shows, so that it holds for transforms that planning cannot call.
+   */
   private static void checkKeepsEarlierRows(Node node, StoreSpec store) {
     TransformDefinition transform = node.definition();
-    List<String> added = addedInputs(transform);
-    boolean readsBack =
-        transform.outputs().stream()
-            .anyMatch(output -> output.delivery() == OutputSpec.Delivery.HANDLE);
-    if (added.isEmpty()) {
-      return;
-    }
-    long frames =
+    List<InputSpec> frames =
         transform.inputs().stream()
             .filter(input -> input.delivery() != InputSpec.Delivery.VALUE)
-            .count();
-    if (store.mode() == WriteMode.OVERWRITE && added.size() == frames && !readsBack) {
-      node.reject(
-          "'%s' is overwritten from nothing but added rows, so it would keep only the last batch."
-                  .formatted(store.dataset())
-              + " Use the default mode, which appends, or take an OutputHandle and combine the batch with previous().");
+            .toList();
+    boolean seesOnlyBatch =
+        !frames.isEmpty()
+            && frames.stream()
+                .allMatch(
+                    input -> input.delivery() == InputSpec.Delivery.FRAME && !input.snapshot())
+            && transform.outputs().stream()
+                .noneMatch(output -> output.delivery() == OutputSpec.Delivery.HANDLE);
+    if (!seesOnlyBatch || transform.incremental().orElseThrow().perBatch()) {
+      return;
+    }
+    if (store.mode() == WriteMode.OVERWRITE) {
+      node.reject(BatchFault.OVERWRITE.message(store.dataset()));
     } else if (store.mode() == WriteMode.REPLACE_PARTITIONS && !store.wholePartitions()) {
-      node.reject(
-          "'%s' replaces partitions with the added rows of '%s', which would wipe their earlier rows."
-                  .formatted(store.dataset(), added.get(0))
-              + " If each batch holds whole partitions, declare wholePartitions = true; otherwise append or merge.");
+      node.reject(BatchFault.PARTITIONS.message(store.dataset()));
     }
   }
 
-  static List<Problem> warnings(TransformDefinition transform) {
-    List<Problem> warnings = new ArrayList<>();
-    boolean readsRows =
-        transform.inputs().stream().anyMatch(input -> input.delivery() != InputSpec.Delivery.VALUE);
+  /** Holds the plans of a dry call to the {@link BatchRule}. */
+  static List<Problem> problems(TransformDefinition transform, DryCall.Result call) {
+    IdentityHashMap<Plan, BatchRule.Role> roles = new IdentityHashMap<>();
+    for (InputSpec input : transform.inputs()) {
+      roles.put(
+          call.inputs().get(input.name()),
+          input.snapshot() ? BatchRule.Role.WHOLE : BatchRule.Role.ADDED);
+    }
+    List<Problem> problems = new ArrayList<>();
     for (OutputSpec output : transform.outputs()) {
-      if (readsRows
-          && transform.incremental().isEmpty()
-          && output.store() != null
-          && output.store().mode() == WriteMode.APPEND) {
-        warnings.add(
-            Problem.of(
+      StoreSpec store = output.store();
+      Plan plan = call.outputs().get(output.name());
+      if (store != null && plan != null) {
+        BatchRule.problem(
                 transform,
-                "whenever an input changes, it appends all input rows to '%s' again."
-                        .formatted(output.store().dataset())
-                    + " To add each row once, mark it @Incremental. For a history of snapshots, also read with snapshot = true."));
+                store,
+                store.mode() == WriteMode.AUTO ? WriteMode.APPEND : store.mode(),
+                plan,
+                node -> roles.getOrDefault(node, BatchRule.Role.OTHER))
+            .ifPresent(message -> problems.add(Problem.of(transform, message)));
       }
     }
-    return warnings;
+    return problems;
   }
 }

@@ -38,9 +38,6 @@ public final class Planner {
         IncrementalRules.check(node);
         problems.addAll(node.problems);
       }
-      if (node.included) {
-        warnings.addAll(IncrementalRules.warnings(node.definition()));
-      }
     }
     return new Graph(
         request, List.copyOf(steps), problems.stream().distinct().toList(), List.copyOf(warnings));
@@ -55,13 +52,11 @@ public final class Planner {
   public static RunPlan check(Graph graph, Predicate<Step> wanted) {
     Schemas schemas = new Schemas(graph, wanted);
     List<Problem> problems = new ArrayList<>(graph.problems());
-    List<Problem> warnings = new ArrayList<>(graph.warnings());
     Map<Step, Map<String, Plan>> outputs = schemas.learn(problems);
     if (!problems.isEmpty()) {
-      throw new PlanningException(subject(graph.request()), problems);
+      throw new PlanningException(subject(graph.request()), problems.stream().distinct().toList());
     }
-    outputs.forEach((step, plans) -> warnings.addAll(AddedRows.warnings(step.definition(), plans)));
-    return new RunPlan(graph.steps(), outputs, List.copyOf(warnings));
+    return new RunPlan(graph.steps(), outputs, graph.warnings());
   }
 
   private static String subject(PlanRequest request) {

@@ -75,6 +75,7 @@ final class Schemas {
       DryCall.Result call = node.dryCall(inputs);
       plans = call.outputs();
       problems.addAll(call.problems());
+      problems.addAll(IncrementalRules.problems(transform, call));
     }
     if (!plans.isEmpty()) {
       learned.put(node, plans);

@@ -1,8 +1,11 @@
 package dev.millrace.runtime.plan;
 
+import dev.millrace.api.Check;
+import dev.millrace.api.CheckSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
+import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +28,7 @@ final class WriteRules {
           reject.accept("is given a value, but only frames can be stored.");
         } else if (output.delivery() == OutputSpec.Delivery.EMITTER) {
           checkEmitter(store.mode(), node.definition().incremental().isPresent(), reject);
+          checkEmitterChecks(node.definition(), output, reject);
         }
       } else if (!output.isReturned()) {
         node.reject("the output '" + output.name() + "' has no dataset to write to. Give it one.");
@@ -41,6 +45,20 @@ final class WriteRules {
     } else if (mode == WriteMode.OVERWRITE || (mode == WriteMode.AUTO && !incremental)) {
       reject.accept("would be overwritten by each emitted batch. Set mode = WriteMode.APPEND.");
     }
+  }
+
+  private static void checkEmitterChecks(
+      TransformDefinition transform, OutputSpec output, Consumer<String> reject) {
+    transform.checks().stream()
+        .filter(spec -> spec.side() == CheckSpec.Side.OUTPUT && spec.target().equals(output.name()))
+        .flatMap(spec -> spec.checks().stream())
+        .filter(
+            check -> check.rule() instanceof Check.Aggregate && check.action() == Check.Action.FAIL)
+        .forEach(
+            check ->
+                reject.accept(
+                    "has an emitter, so readers would see its rows before the check '%s' could fail them. Return one frame, or make the check orWarn()."
+                        .formatted(check.name())));
   }
 
   private static void checkKeys(StoreSpec store, Consumer<String> reject) {

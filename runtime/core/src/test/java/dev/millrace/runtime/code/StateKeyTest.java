@@ -5,6 +5,7 @@ import static dev.millrace.api.frame.Functions.currentDate;
 import static dev.millrace.api.frame.Functions.lit;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.millrace.api.Check;
 import dev.millrace.api.Compute;
 import dev.millrace.api.DatasetName;
@@ -20,6 +21,7 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.SourceSpec;
+import io.delta.tables.DeltaTable;
 import java.io.File;
 import java.math.BigDecimal;
 import java.nio.channels.FileChannel;
@@ -39,6 +41,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
 import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -236,6 +239,23 @@ class StateKeyTest {
                 reason(arguments -> new ZipFile("rates.zip")),
                 reason(arguments -> FileChannel.open(Path.of("rates.bin")))))
         .containsOnly("it reads files or a network by itself");
+  }
+
+  @Test
+  void soDoesHandingAFileToALibraryOrOpeningADeltaTable() {
+    assertThat(
+            List.of(
+                reason(arguments -> new ObjectMapper().readTree(new File("rates.json"))),
+                reason(arguments -> DeltaTable.forPath(SparkSession.active(), "rates").history())))
+        .containsOnly("it reads files or a network by itself");
+  }
+
+  @Test
+  void rowsCollectedFromASparkQueryMayBeOfAnyTable() {
+    assertThat(reason(arguments -> SparkSession.active().table("rates").first()))
+        .isEqualTo("it may collect rows of a table that is not one of its inputs");
+    assertThat(reason(arguments -> SparkSession.active().sql("select * from orders")))
+        .isEqualTo("none");
   }
 
   @Test

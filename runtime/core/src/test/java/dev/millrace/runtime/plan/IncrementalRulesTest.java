@@ -1,13 +1,13 @@
 package dev.millrace.runtime.plan;
 
-import static dev.millrace.api.frame.Functions.col;
-import static dev.millrace.api.frame.Functions.rowNumber;
 import static dev.millrace.api.frame.Functions.sum;
 import static dev.millrace.runtime.Transforms.copying;
 import static dev.millrace.runtime.Transforms.reading;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.api.Check;
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.OutputSpec;
@@ -16,7 +16,6 @@ import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
-import dev.millrace.api.frame.Window;
 import dev.millrace.runtime.source.SourceSpec;
 import java.util.List;
 import java.util.function.BinaryOperator;
@@ -29,18 +28,13 @@ class IncrementalRulesTest extends Planning {
     return new InputSpec(name, ref, InputSpec.Delivery.FRAME, true);
   }
 
-  /** The warnings about a function of the added orders and of all customers. */
-  private List<String> warnings(StoreSpec store, BinaryOperator<Frame> work) {
-    return texts(
-        plan(project(
-                copying("a", "orders")
-                    .input(snapshot("customers", new InputSpec.ByAlias("customers")))
-                    .incremental()
-                    .output(store)
-                    .compute(
-                        arguments ->
-                            work.apply(arguments.frame("orders"), arguments.frame("customers")))))
-            .warnings());
+  /** An incremental function of the added orders and of all customers. */
+  private static TransformBuilder over(StoreSpec store, BinaryOperator<Frame> work) {
+    return copying("a", "orders")
+        .input(snapshot("customers", new InputSpec.ByAlias("customers")))
+        .incremental()
+        .output(store)
+        .compute(arguments -> work.apply(arguments.frame("orders"), arguments.frame("customers")));
   }
 
   @Test
@@ -51,7 +45,7 @@ class IncrementalRulesTest extends Planning {
                 copying("a", "orders")
                     .incremental()
                     .output(store("out", WriteMode.OVERWRITE, KeySpec.NONE)))),
-        "a: 'out' is overwritten from nothing but added rows, so it would keep only the last batch.");
+        "a: 'out' would differ from a rebuild: it is overwritten from added rows, so it would keep only the last batch.");
   }
 
   @Test
@@ -62,7 +56,7 @@ class IncrementalRulesTest extends Planning {
                 copying("a", "orders")
                     .incremental()
                     .output(store("out", WriteMode.REPLACE_PARTITIONS, KeySpec.NONE, "day")))),
-        "a: 'out' replaces partitions with the added rows of 'orders', which would wipe their earlier rows.");
+        "a: 'out' would differ from a rebuild: it replaces partitions with added rows, which would wipe their earlier rows.");
     StoreSpec whole =
         new StoreSpec(
             new DatasetName("out"),
@@ -70,7 +64,11 @@ class IncrementalRulesTest extends Planning {
             List.of("day"),
             KeySpec.NONE,
             true);
-    assertThat(warnings(whole, (added, all) -> added.groupBy("day").agg(sum("amount")))).isEmpty();
+    assertThat(
+            names(
+                plan(
+                    project(over(whole, (added, all) -> added.groupBy("day").agg(sum("amount")))))))
+        .containsExactly("a");
   }
 
   @Test
@@ -113,83 +111,47 @@ class IncrementalRulesTest extends Planning {
   }
 
   @Test
-  void soundPatternsGetNoWarning() {
-    assertThat(
-            warnings(
-                APPENDED,
-                (added, all) ->
-                    added
-                        .filter(col("amount").gt(0))
-                        .join(all.distinct(), JoinType.LEFT, "customer")))
-        .isEmpty();
-    assertThat(
-            warnings(
-                store("out", WriteMode.MERGE, KeySpec.of("id")), (added, all) -> added.distinct()))
+  void aPlanWhoseBatchesDoNotAddUpIsRefusedUnlessItSaysPerBatch() {
+    TransformBuilder sums = over(APPENDED, (added, all) -> added.groupBy("day").agg(sum("amount")));
+
+    assertThat(problems(project(sums)))
+        .containsExactly(
+            """
+            a: 'out' would differ from a rebuild: an aggregate over added rows sees one batch at a time.
+            Drop @Incremental, or write @Incremental(perBatch = true) if one result for each batch is what you mean.
+            For a running total, take an OutputHandle and combine the batch with previous().""");
+    assertThat(plan(project(sums.incremental(IncrementalSpec.DEFAULT.withPerBatch()))).warnings())
         .isEmpty();
   }
 
   @Test
-  void eachOperatorThatSeesOnlyOneBatchNamesTheRightPattern() {
-    assertThat(warnings(APPENDED, (added, all) -> added.groupBy("day").agg(sum("amount"))))
-        .singleElement()
-        .asString()
-        .startsWith("a: 'out' will differ from a rebuild: an aggregate over added rows")
-        .contains("previous()");
-    assertThat(warnings(APPENDED, (added, all) -> added.distinct()))
-        .singleElement()
-        .asString()
-        .contains("distinct over added rows", "anti-join previous()");
-    assertThat(
-            warnings(
-                APPENDED,
-                (added, all) ->
-                    added.withColumn(
-                        "n", rowNumber().over(Window.partitionBy("id").orderBy(col("day"))))))
-        .singleElement()
-        .asString()
-        .contains("a window over added rows", "MERGE");
-    assertThat(warnings(APPENDED, (added, all) -> added.limit(5)))
-        .singleElement()
-        .asString()
-        .contains("a limit over added rows");
-  }
-
-  @Test
-  void joinsAndUnionsThatMissOrRepeatRowsAreNamed() {
-    assertThat(warnings(APPENDED, (added, all) -> added.join(added.select("customer"), "customer")))
-        .singleElement()
-        .asString()
-        .contains("a join of two added inputs", "snapshot = true");
-    assertThat(warnings(APPENDED, (added, all) -> all.join(added, JoinType.LEFT, "customer")))
-        .singleElement()
-        .asString()
-        .contains("the join keeps rows of a snapshot input");
-    assertThat(
-            warnings(
-                APPENDED, (added, all) -> added.select("customer").union(all.select("customer"))))
-        .singleElement()
-        .asString()
-        .contains("a union with rows that are not added");
-    assertThat(warnings(APPENDED, (added, all) -> all))
-        .singleElement()
-        .asString()
-        .contains("it reads no added rows");
-    assertThat(
-            warnings(
-                store("out", WriteMode.OVERWRITE, KeySpec.NONE),
-                (added, all) -> added.join(all, "customer")))
-        .singleElement()
-        .asString()
-        .contains("overwritten with what the last batch gives");
-  }
-
-  @Test
-  void aPlainAppendFromInputsWouldRepeatThem() {
+  void planningTellsASnapshotFromAddedRows() {
     assertStartWith(
-        texts(
-            plan(project(
-                    copying("a", "orders").output(store("out", WriteMode.APPEND, KeySpec.NONE))))
-                .warnings()),
-        "a: whenever an input changes, it appends all input rows to 'out' again. To add each row once, mark it @Incremental.");
+        problems(project(over(APPENDED, (added, all) -> added.join(all, "customer")))),
+        "a: 'out' would differ from a rebuild: a join drops added rows that have no match");
+    assertThat(
+            names(
+                plan(
+                    project(
+                        over(
+                            APPENDED,
+                            (added, all) ->
+                                added.join(all.distinct(), JoinType.LEFT, "customer"))))))
+        .containsExactly("a");
+  }
+
+  @Test
+  void anEmitterCannotHaveAnAggregateCheckThatFailsIt() {
+    TransformBuilder emits =
+        copying("a", "orders")
+            .incremental()
+            .output(new OutputSpec("out", OutputSpec.Delivery.EMITTER, APPENDED));
+    TransformBuilder warns =
+        emits.build().toBuilder().checks(List.of(Check.rowCountAtLeast(5).orWarn()));
+
+    assertStartWith(
+        problems(project(emits.checks(List.of(Check.rowCountAtLeast(5))))),
+        "a: 'out' has an emitter, so readers would see its rows before the check 'row_count' could fail them.");
+    assertThat(names(plan(project(warns)))).containsExactly("a");
   }
 }
