@@ -100,7 +100,7 @@ final class InlineTable {
       Path file = Files.writeString(Files.createTempFile("table", ".csv"), csv);
       try {
         MemorySource rows = Rows.load("the test's table", new SourceSpec(file.toString(), options));
-        return Columns.select(rows, names);
+        return ColumnSelection.of(rows, names);
       } catch (MillraceException e) {
         throw new MillraceException(String.valueOf(e.getMessage()).replace(file + ", ", ""), e);
       } finally {

@@ -1,5 +1,7 @@
 package dev.millrace.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.RecordMapping;
@@ -10,6 +12,10 @@ import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.table.TableCommit;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -38,11 +44,11 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
   private final Setup shared = new Setup();
 
   private Setup setup = shared;
-  private Session session;
+  private TestProject project;
 
   private PipelineKit(Supplier<List<PipelineDefinition>> declare) {
     this.declare = declare;
-    session = new Session(declare);
+    project = new TestProject(declare);
   }
 
   /** For annotated classes, of which new objects are made for each run. */
@@ -68,9 +74,11 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
   }
 
   @Override
-  public void afterEach(ExtensionContext context) {
+  public void afterEach(ExtensionContext context) throws IOException {
+    GivenFiles files = project.files;
     setup = shared;
-    session = new Session(declare);
+    project = new TestProject(declare);
+    files.close();
   }
 
   public PipelineKit onEngine(String name) {
@@ -106,7 +114,7 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
    * {@code transform}, or {@code transform.output} when there are several.
    */
   public PipelineKit given(String name, Rows rows) {
-    session.store(setup, name, rows, WriteMode.OVERWRITE);
+    project.store(setup, name, rows, WriteMode.OVERWRITE);
     return this;
   }
 
@@ -117,7 +125,36 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   /** Adds rows, which the next run of an incremental transform gets as its added rows. */
   public PipelineKit append(String name, Rows rows) {
-    session.store(setup, name, rows, WriteMode.APPEND);
+    project.store(setup, name, rows, WriteMode.APPEND);
+    return this;
+  }
+
+  /**
+   * Puts a file with this text into a source's folder, or changes the file of that name. Unlike
+   * given rows, files are subject to the rules for files that change, move or disappear.
+   *
+   * @param name a relative path, whose extension tells the format, such as {@code 2024/01.csv}
+   */
+  public PipelineKit givenFile(String source, String name, String text) {
+    project.storeFile(source, name, () -> new ByteArrayInputStream(text.getBytes(UTF_8)));
+    return this;
+  }
+
+  /** As {@link #givenFile(String, String, String)}, with a copy of a file of any format. */
+  public PipelineKit givenFile(String source, String name, Path original) {
+    project.storeFile(source, name, () -> Files.newInputStream(original));
+    return this;
+  }
+
+  /** Moves a given file within its source's folder. */
+  public PipelineKit moveFile(String source, String name, String newName) {
+    project.files.move(source, name, newName);
+    return this;
+  }
+
+  /** Takes a given file away, as when it expires. */
+  public PipelineKit removeFile(String source, String name) {
+    project.files.remove(source, name);
     return this;
   }
 
@@ -131,12 +168,12 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   /** As {@link #run(String...)}, such as for a forced run or a full refresh. */
   public RunResult run(RunOptions options) {
-    return Session.requireSuccess(session.run(setup, options));
+    return TestProject.requireSuccess(project.run(setup, options));
   }
 
   /** Runs, requires that a transform fails, and returns the first one's failure. */
   public Failure runToFailure(String... selectors) {
-    return session.run(setup, RunOptions.ALL.selecting(selectors)).transforms().stream()
+    return project.run(setup, RunOptions.ALL.selecting(selectors)).transforms().stream()
         .filter(transform -> transform.status() == Status.FAILED)
         .flatMap(transform -> Stream.ofNullable(transform.failure()))
         .findFirst()
@@ -150,12 +187,12 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   /** Requires that the outputs of incremental transforms hold what a rebuild would now give. */
   public void assertIncrementalEqualsRebuild() {
-    session.compareWithRebuild(setup);
+    project.compareWithRebuild(setup);
   }
 
   /** The rows of a dataset, or of an unstored result of a transform that has run. */
   public MemorySource rows(String name) {
-    return session.rows(setup, name);
+    return project.rows(setup, name);
   }
 
   /** As {@link #rows}, with each row as a record whose components name its columns. */
@@ -166,7 +203,7 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   /** How many rows each commit that changed the dataset wrote, such as a generator's batches. */
   public List<Long> commits(String alias) {
-    return session.table(alias).history().stream()
+    return project.table(alias).history().stream()
         .filter(TableCommit::changesData)
         .map(commit -> commit.added().stream().mapToLong(DataFile::rows).sum())
         .toList();
@@ -174,6 +211,6 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   /** What the transform and its hooks wrote with {@code context.log} in the last run. */
   public List<String> log(String transform) {
-    return session.log(transform);
+    return project.log(transform);
   }
 }

@@ -27,7 +27,7 @@ public final class RowsAssert extends AbstractAssert<RowsAssert, MemorySource> {
 
   /** Goes on with only these columns. */
   public RowsAssert onColumns(String... columns) {
-    return new RowsAssert(Columns.select(actual, List.of(columns)));
+    return new RowsAssert(ColumnSelection.of(actual, List.of(columns)));
   }
 
   /** Exactly these columns and rows, in any order. See {@link Rows#table} for the text. */

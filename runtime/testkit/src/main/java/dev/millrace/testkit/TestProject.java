@@ -32,7 +32,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** One test's datasets and runs. The runtime is opened for each step, as the command opens it. */
-final class Session {
+final class TestProject {
+  final GivenFiles files = new GivenFiles();
+
   private final Supplier<List<PipelineDefinition>> declare;
   private final MemoryStore store = new MemoryStore();
   private final Set<DatasetName> given = new HashSet<>();
@@ -47,7 +49,7 @@ final class Session {
 
   private final Map<DatasetName, Step> incrementalOutputs = new LinkedHashMap<>();
 
-  Session(Supplier<List<PipelineDefinition>> declare) {
+  TestProject(Supplier<List<PipelineDefinition>> declare) {
     this.declare = declare;
   }
 
@@ -67,6 +69,9 @@ final class Session {
   }
 
   void store(Setup setup, String name, Rows rows, WriteMode mode) {
+    if (files.folders().containsKey(name)) {
+      throw givenBothWays(name);
+    }
     DatasetName dataset = new DatasetName(name);
     Schema known =
         store
@@ -78,6 +83,21 @@ final class Session {
       millrace.datasets().store(rows.read(known), dataset, mode);
     }
     given.add(dataset);
+  }
+
+  void storeFile(String source, String name, GivenFiles.Content content) {
+    DatasetName alias = new DatasetName(source);
+    if (store.latest(alias).isPresent()) {
+      throw givenBothWays(source);
+    }
+    files.put(source, name, content);
+    given.add(alias);
+  }
+
+  private static AssertionError givenBothWays(String name) {
+    return new AssertionError(
+        "'%s' cannot be both a table and files. Use given and append, or givenFile."
+            .formatted(name));
   }
 
   RunResult run(Setup setup, RunOptions options) {
@@ -189,8 +209,9 @@ final class Session {
   }
 
   private Millrace.Builder builder(Setup setup) {
-    return setup
-        .builder()
+    Millrace.Builder builder = setup.builder();
+    files.folders().forEach((source, folder) -> builder.source(source, folder.toString()));
+    return builder
         .inMemory(store)
         .pipelines(() -> declare.get().stream().map(standIns::applyTo).toList());
   }

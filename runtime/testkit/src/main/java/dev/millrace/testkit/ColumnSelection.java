@@ -6,10 +6,10 @@ import dev.millrace.api.spi.MemorySource;
 import java.util.List;
 
 /** Picks columns from rows in memory. */
-final class Columns {
-  private Columns() {}
+final class ColumnSelection {
+  private ColumnSelection() {}
 
-  static MemorySource select(MemorySource rows, List<String> names) {
+  static MemorySource of(MemorySource rows, List<String> names) {
     Schema schema = rows.schema();
     for (String name : names) {
       if (!schema.contains(name)) {
