@@ -85,7 +85,9 @@ final class Aggregation {
       positions.putIfAbsent(
           call(node, filter), keys.size() + (sets == null ? 0 : 1) + positions.size());
     } else {
-      node.operands().forEach(operand -> collect(operand, filter));
+      for (Node operand : node.operands()) {
+        collect(operand, filter);
+      }
     }
   }
 
@@ -148,7 +150,10 @@ final class Aggregation {
               + term
               + "' is neither grouped nor aggregated; add it to groupBy, or use an aggregate such as max");
     }
-    return term.withArguments(
-        term.arguments().stream().map(argument -> overKeys(argument, grouped)).toList());
+    List<Term> arguments = new ArrayList<>();
+    for (Term argument : term.arguments()) {
+      arguments.add(overKeys(argument, grouped));
+    }
+    return term.withArguments(arguments);
   }
 }

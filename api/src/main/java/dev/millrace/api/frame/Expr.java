@@ -110,11 +110,11 @@ public sealed interface Expr permits Node {
   }
 
   default Expr and(@Nullable Object other) {
-    return Node.call(ScalarFunction.AND, this, other);
+    return Node.logic(ScalarFunction.AND, this, other);
   }
 
   default Expr or(@Nullable Object other) {
-    return Node.call(ScalarFunction.OR, this, other);
+    return Node.logic(ScalarFunction.OR, this, other);
   }
 
   default Expr not() {

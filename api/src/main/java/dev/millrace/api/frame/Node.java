@@ -1,6 +1,7 @@
 package dev.millrace.api.frame;
 
 import dev.millrace.api.plan.ScalarFunction;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -8,8 +9,65 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The one shape of every {@link Expr}. */
-record Node(Operation operation, List<Node> arguments) implements Expr {
+/**
+ * The one shape of every {@link Expr}.
+ *
+ * @param height the most operations on any path down from this node
+ */
+record Node(Operation operation, List<Node> arguments, int height) implements Expr {
+  /** Expressions are walked by recursion, and this many levels fit in a default stack. */
+  private static final int GREATEST_HEIGHT = 1200;
+
+  /** A shorter chain of AND or OR keeps its shape, and so its default name. */
+  private static final int LONGEST_CHAIN = 64;
+
+  Node {
+    if (height > GREATEST_HEIGHT) {
+      throw new SchemaException(
+          "an expression is nested more than "
+              + GREATEST_HEIGHT
+              + " levels deep; compute part of it first with withColumn");
+    }
+  }
+
+  Node(Operation operation, List<Node> arguments) {
+    this(
+        operation,
+        arguments,
+        operation instanceof Operation.Shorthand shorthand
+            ? shorthand.meaning().height
+            : 1 + arguments.stream().mapToInt(Node::height).max().orElse(0));
+  }
+
+  /** AND or OR. A long chain becomes a shallow tree with its conditions in the same order. */
+  static Node logic(ScalarFunction function, Expr left, @Nullable Object right) {
+    Node node = call(function, left, right);
+    if (node.height <= LONGEST_CHAIN) {
+      return node;
+    }
+    List<Node> conditions = new ArrayList<>();
+    node.addOperands(node.operation, conditions);
+    return balanced(function, conditions);
+  }
+
+  private void addOperands(Operation operator, List<Node> found) {
+    if (operation.equals(operator)) {
+      arguments.forEach(argument -> argument.addOperands(operator, found));
+    } else {
+      found.add(this);
+    }
+  }
+
+  private static Node balanced(ScalarFunction function, List<Node> conditions) {
+    int half = (conditions.size() + 1) / 2;
+    return conditions.size() == 1
+        ? conditions.get(0)
+        : call(
+            function,
+            balanced(function, conditions.subList(0, half)),
+            balanced(function, conditions.subList(half, conditions.size())));
+  }
+
   /** Each argument is an expression or a plain value. */
   static Node of(Operation operation, @Nullable Object... arguments) {
     return new Node(operation, values(Arrays.asList(arguments)));

@@ -32,6 +32,10 @@ final class NodeText {
     for (Node argument : node.arguments()) {
       arguments.add(write(argument));
     }
+    return write(node, arguments);
+  }
+
+  private String write(Node node, List<String> arguments) {
     Operation operation = node.operation();
     if (operation instanceof Operation.Name name) {
       return name.name();

@@ -105,9 +105,15 @@ final class Scope {
 
   /** Whether every aggregate in the expression is already a column, under its default name. */
   boolean holds(Node node) {
-    return node.operation() instanceof Operation.Aggregate
-        ? !named(null, node.name()).isEmpty()
-        : node.operands().stream().allMatch(this::holds);
+    if (node.operation() instanceof Operation.Aggregate) {
+      return !named(null, node.name()).isEmpty();
+    }
+    for (Node operand : node.operands()) {
+      if (!holds(operand)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static Selected descend(Selected column, List<String> fields) {

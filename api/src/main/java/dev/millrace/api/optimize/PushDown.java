@@ -136,6 +136,10 @@ record PushDown(List<Term> conditions, Predicate<Plan> isShared, Estimator estim
   }
 
   private static int size(Term term) {
-    return 1 + term.arguments().stream().mapToInt(PushDown::size).sum();
+    int size = 1;
+    for (Term argument : term.arguments()) {
+      size += size(argument);
+    }
+    return size;
   }
 }

@@ -50,6 +50,15 @@ public sealed interface Term extends Serializable {
     return false;
   }
 
+  /** The number of terms on the longest path down from this one, itself included. */
+  default int height() {
+    int below = 0;
+    for (Term argument : arguments()) {
+      below = Math.max(below, argument.height());
+    }
+    return below + 1;
+  }
+
   /** Whether this term reads the current date or time. */
   default boolean usesClock() {
     return contains(term -> term instanceof Literal literal && literal.isClock());
@@ -72,7 +81,9 @@ public sealed interface Term extends Serializable {
     if (this instanceof Column column) {
       used.set(column.index());
     }
-    arguments().forEach(term -> used.or(term.columns()));
+    for (Term argument : arguments()) {
+      used.or(argument.columns());
+    }
     return used;
   }
 
@@ -127,9 +138,30 @@ public sealed interface Term extends Serializable {
       arguments = List.copyOf(arguments);
     }
 
+    // A record's own methods, like streams, use several times the stack for each level.
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Call call
+          && function == call.function
+          && type.equals(call.type)
+          && arguments.equals(call.arguments);
+    }
+
+    @Override
+    public int hashCode() {
+      return 31 * function.ordinal() + arguments.hashCode();
+    }
+
     @Override
     public String toString() {
-      List<String> texts = arguments.stream().map(Term::toString).toList();
+      List<String> texts = new ArrayList<>();
+      for (Term argument : arguments) {
+        texts.add(argument.toString());
+      }
+      return written(texts);
+    }
+
+    private String written(List<String> texts) {
       return switch (function) {
         case CAST, TRY_CAST -> Notation.cast(function, texts.get(0), type);
         case FIELD ->

@@ -1,5 +1,7 @@
 package dev.millrace.engine.local;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
@@ -12,12 +14,8 @@ import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.table.TableSource;
 import dev.millrace.engine.local.table.Tables;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.IdentityHashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -103,15 +101,21 @@ final class LocalEngine implements Engine<Table> {
 
   /** Whether walking the plan might overflow the caller's stack. */
   private static boolean isDeep(Plan plan) {
-    Collection<Plan> level = List.of(plan);
-    for (int depth = 0; depth < SHALLOW_LEVELS && !level.isEmpty(); depth++) {
-      Set<Plan> below = Collections.newSetFromMap(new IdentityHashMap<>());
-      for (Plan node : level) {
-        below.addAll(node.inputs());
+    IdentityHashMap<Plan, Integer> depths = new IdentityHashMap<>();
+    for (Plan node : plan.nodes()) {
+      int depth =
+          1
+              + node.inputs().stream()
+                  .mapToInt(input -> requireNonNull(depths.get(input)))
+                  .max()
+                  .orElse(0);
+      if (depth > SHALLOW_LEVELS
+          || node.terms().stream().anyMatch(term -> term.height() > SHALLOW_LEVELS)) {
+        return true;
       }
-      level = below;
+      depths.put(node, depth);
     }
-    return !level.isEmpty();
+    return false;
   }
 
   private static MillraceException outOfMemory(OutOfMemoryError cause) {

@@ -119,10 +119,12 @@ final class SparkEngine implements Engine<Dataset<Row>> {
     SparkSession session = sessions.current();
     return PlanTranslator.translate(
         plan,
+        session,
         leaf ->
             leaf instanceof Plan.Held held
                 ? adopt((Dataset<?>) held.frame(), session)
-                : Scans.read(((Plan.Scan) leaf).source(), session));
+                : Scans.read(((Plan.Scan) leaf).source(), session),
+        this::checkpoint);
   }
 
   /** A frame runs with the settings of its session, so one that was made elsewhere moves over. */

@@ -40,7 +40,7 @@ record Aggregates(Expression aggregate, UnaryOperator<Expression> finish) {
   /** Spark averages narrower decimals as doubles, which can round the last digit wrongly. */
   private static final int EXACT_AVERAGE_DIGITS = 12;
 
-  static Aggregates of(AggregateCall call, Terms terms) {
+  static Aggregates of(AggregateCall call, TermTranslator terms) {
     List<Expression> arguments =
         call.arguments().isEmpty()
             ? List.of(literal(1, Type.INT))

@@ -49,7 +49,7 @@ final class Limits {
   }
 
   /** Other limits fetch the sorted partitions in any order, so the sort is done in a single one. */
-  private static LogicalPlan gathered(LogicalPlan plan) {
+  static LogicalPlan gathered(LogicalPlan plan) {
     if (plan instanceof Sort sort && sort.global()) {
       return new Sort(sort.order(), false, new Repartition(1, true, sort.child()), Option.empty());
     }

@@ -12,14 +12,18 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.optimize.Estimator;
 import dev.millrace.api.optimize.Optimizer;
+import dev.millrace.api.optimize.Sharing;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.spark.value.SparkTypes;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -55,48 +59,98 @@ public final class PlanTranslator {
   /** Spark's own frames say nothing of their rows until they are computed. */
   private static final Estimate UNKNOWN_SIZE = new Estimate(1e6, 1e6);
 
+  /** The copies of joins and unions within a shared part at which it is computed once instead. */
+  private static final int MOST_REPEATED = 8;
+
   private final Function<Plan, Dataset<Row>> leaves;
   private final IdentityHashMap<Plan, Dataset<Row>> opened = new IdentityHashMap<>();
-  private @Nullable SparkSession session;
+  private final Stages stages;
 
-  private PlanTranslator(Function<Plan, Dataset<Row>> leaves) {
+  private PlanTranslator(Function<Plan, Dataset<Row>> leaves, Stages stages) {
     this.leaves = leaves;
+    this.stages = stages;
   }
 
   /**
-   * The plan's rows, with exactly its column names and types, in the session of its first leaf.
+   * The plan's rows, with exactly its column names and types.
    *
    * @param leaves gives each {@code Scan} and {@code Held} node with its schema's columns in order
+   * @param checkpoint computes rows and keeps them
    */
-  public static Dataset<Row> translate(Plan plan, Function<Plan, Dataset<Row>> leaves) {
-    PlanTranslator translator = new PlanTranslator(leaves);
-    Rows rows = translator.rows(Optimizer.optimize(plan, new Estimator(PlanTranslator::estimate)));
+  public static Dataset<Row> translate(
+      Plan plan,
+      SparkSession session,
+      Function<Plan, Dataset<Row>> leaves,
+      UnaryOperator<Dataset<Row>> checkpoint) {
+    PlanTranslator translator = new PlanTranslator(leaves, new Stages(session, checkpoint));
+    Plan optimized =
+        Optimizer.optimize(plan, new Estimator(PlanTranslator::estimate)).rewrite(DeepTerms::split);
+    Rows rows = translator.rows(Sharing.replaceShared(optimized, translator::keptIfRepetitive));
     Schema schema = plan.schema();
     List<Expression> columns =
         IntStream.range(0, schema.size())
             .mapToObj(i -> cast(rows.columns().get(i), schema.type(i)))
             .toList();
     return org.apache.spark.sql.classic.Dataset.ofRows(
-        requireNonNull(translator.session), rows.project(columns, schema.names()).plan());
+        session, rows.project(columns, schema.names()).plan());
   }
 
   private static Estimate estimate(Plan.Leaf leaf) {
     return leaf instanceof Plan.Scan scan ? Estimate.of(scan.source()) : UNKNOWN_SIZE;
   }
 
+  /**
+   * Spark's plan has a copy of a shared part for each reader, so sharing within sharing doubles it
+   * each time.
+   */
+  private Plan keptIfRepetitive(Plan shared) {
+    IdentityHashMap<Plan, Long> sizes = new IdentityHashMap<>();
+    for (Plan node : shared.nodes()) {
+      sizes.put(
+          node,
+          (node.inputs().size() > 1 ? 1 : 0)
+              + node.inputs().stream().mapToLong(input -> requireNonNull(sizes.get(input))).sum());
+    }
+    long distinct = sizes.keySet().stream().filter(node -> node.inputs().size() > 1).count();
+    if (requireNonNull(sizes.get(shared)) - distinct < MOST_REPEATED) {
+      return shared;
+    }
+    Plan held = new Plan.Held(shared, shared.schema());
+    opened.put(held, stages.kept(rows(shared)));
+    return held;
+  }
+
+  /** Goes up a chain of nodes with one input in a loop, as it may be thousands long. */
   private Rows rows(Plan plan) {
-    return plan.accept(new Nodes());
+    Deque<Plan> chain = new ArrayDeque<>(List.of(plan));
+    while (chain.element() instanceof Plan.Unary unary) {
+      chain.push(
+          unary instanceof Plan.Project project ? new Projections(project).input() : unary.input());
+    }
+    Rows rows = null;
+    for (Plan node : chain) {
+      rows = node.accept(new Nodes(rows));
+      rows = node instanceof Plan.Leaf ? rows : stages.shallow(rows);
+    }
+    return requireNonNull(rows);
   }
 
   private Rows leaf(Plan plan) {
-    Dataset<Row> leaf = opened.computeIfAbsent(plan, leaves);
-    if (session == null) {
-      session = (SparkSession) leaf.sparkSession();
-    }
-    return Rows.of(leaf.queryExecution().commandExecuted()).renewed();
+    return Rows.of(opened.computeIfAbsent(plan, leaves).queryExecution().commandExecuted())
+        .renewed();
   }
 
   private final class Nodes implements Plan.Visitor<Rows> {
+    private final @Nullable Rows below;
+
+    Nodes(@Nullable Rows below) {
+      this.below = below;
+    }
+
+    private Rows input() {
+      return requireNonNull(below);
+    }
+
     @Override
     public Rows scan(Plan.Scan scan) {
       return leaf(scan);
@@ -109,14 +163,12 @@ public final class PlanTranslator {
 
     @Override
     public Rows project(Plan.Project project) {
-      Projections chain = new Projections(project);
-      return chain.translate(rows(chain.input()));
+      return new Projections(project).translate(input(), stages);
     }
 
     @Override
     public Rows filter(Plan.Filter filter) {
-      Rows input = rows(filter.input());
-      return input.under(Filters.translate(filter.condition(), input));
+      return input().under(Filters.translate(filter.condition(), input()));
     }
 
     @Override
@@ -126,23 +178,22 @@ public final class PlanTranslator {
 
     @Override
     public Rows aggregate(Plan.Aggregate aggregate) {
-      return grouped(aggregate, rows(aggregate.input()));
+      return grouped(aggregate, input());
     }
 
     @Override
     public Rows window(Plan.Window window) {
-      return new Windows(window, rows(window.input())).translate();
+      return new Windows(window, input()).translate();
     }
 
     @Override
     public Rows sort(Plan.Sort sort) {
-      return sorted(sort, rows(sort.input()));
+      return sorted(sort, input());
     }
 
     @Override
     public Rows limit(Plan.Limit limit) {
-      Rows input = rows(limit.input());
-      return input.under(Limits.translate(limit, input.plan()));
+      return input().under(Limits.translate(limit, input().plan()));
     }
 
     @Override
@@ -153,13 +204,14 @@ public final class PlanTranslator {
 
     @Override
     public Rows explode(Plan.Explode explode) {
-      return exploded(explode, rows(explode.input()));
+      return exploded(explode, input());
     }
   }
 
   private static Rows joined(Plan.Join join, Rows left, Rows right) {
-    Terms terms =
-        new Terms(Stream.concat(left.columns().stream(), right.columns().stream()).toList());
+    TermTranslator terms =
+        new TermTranslator(
+            Stream.concat(left.columns().stream(), right.columns().stream()).toList());
     JoinType type =
         switch (join.type()) {
           case INNER -> Inner$.MODULE$;
@@ -170,7 +222,7 @@ public final class PlanTranslator {
           case ANTI -> LeftAnti$.MODULE$;
           case CROSS -> Cross$.MODULE$;
         };
-    Expression condition = terms.condition(join.condition());
+    Expression condition = terms.condition(WideKeys.packed(join));
     boolean filters = type.equals(LeftSemi$.MODULE$) || type.equals(LeftAnti$.MODULE$);
     return Rows.of(
         new Join(

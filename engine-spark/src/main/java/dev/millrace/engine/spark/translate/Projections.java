@@ -35,13 +35,13 @@ final class Projections {
     return chain.getFirst().input();
   }
 
-  Rows translate(Rows input) {
+  Rows translate(Rows input, Stages stages) {
     Rows rows = restart(input);
     for (Plan.Project project : chain) {
       if (!canInline(project.terms())) {
-        rows = restart(rows.project(values(), project.input().schema().names()));
+        rows = restart(stages.shallow(rows.project(values(), project.input().schema().names())));
       }
-      Terms terms = new Terms(values());
+      TermTranslator terms = new TermTranslator(values());
       columns =
           project.terms().stream()
               .map(term -> new Pending(terms.translate(term), size(term), callsLambda(term)))

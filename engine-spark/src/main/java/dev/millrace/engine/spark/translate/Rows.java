@@ -17,8 +17,8 @@ record Rows(LogicalPlan plan, List<Attribute> columns) {
     return new Rows(plan, Catalyst.list(plan.output()));
   }
 
-  Terms terms() {
-    return new Terms(columns);
+  TermTranslator terms() {
+    return new TermTranslator(columns);
   }
 
   /** The same columns from a node on top of this one. */

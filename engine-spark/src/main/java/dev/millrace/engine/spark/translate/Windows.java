@@ -93,7 +93,7 @@ final class Windows {
 
   private Expression positional(WindowCall call) {
     if (call instanceof WindowCall.Shift shift) {
-      Terms terms = input.terms();
+      TermTranslator terms = input.terms();
       return new Lead(
           terms.translate(shift.value()),
           literal(shift.rows(), Type.INT),

@@ -2,6 +2,7 @@ package dev.millrace.engine.spark.translate;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
@@ -16,18 +17,21 @@ import org.apache.spark.sql.catalyst.expressions.LambdaFunction;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 
 /** Translates terms over one input's columns. */
-final class Terms {
+final class TermTranslator {
   private static final int LONGEST_TEXT = 200;
+
+  /** Spark chains a condition's parts one inside the other, so the rest are given to it as one. */
+  static final int MOST_PARTS = 64;
 
   private final List<? extends Expression> columns;
 
   private final Map<Term, NamedExpression> variables;
 
-  Terms(List<? extends Expression> columns) {
+  TermTranslator(List<? extends Expression> columns) {
     this(columns, Map.of());
   }
 
-  private Terms(List<? extends Expression> columns, Map<Term, NamedExpression> variables) {
+  private TermTranslator(List<? extends Expression> columns, Map<Term, NamedExpression> variables) {
     this.columns = columns;
     this.variables = variables;
   }
@@ -72,16 +76,26 @@ final class Terms {
       declared.add(Catalyst.variable(variable.toString(), SparkTypes.toSpark(variable.type())));
       inner.put(variable, declared.get(declared.size() - 1));
     }
-    Expression body = new Terms(columns, inner).translate(arguments.get(1));
+    Expression body = new TermTranslator(columns, inner).translate(arguments.get(1));
     return List.of(array, new LambdaFunction(body, Catalyst.seq(declared), false));
   }
 
   /** A filter's or a join's condition, whose top-level parts Spark may place one by one. */
   Expression condition(Term term) {
-    if (term instanceof Term.Call call && call.function() == ScalarFunction.AND) {
-      return new And(condition(call.arguments().get(0)), condition(call.arguments().get(1)));
+    List<Term> parts = Terms.conjuncts(term);
+    if (parts.size() <= MOST_PARTS) {
+      return inParts(term);
     }
-    return translate(term);
+    List<Term> late = parts.subList(MOST_PARTS, parts.size());
+    return new And(
+        inParts(Terms.and(parts.subList(0, MOST_PARTS))),
+        new Guarded(translate(Terms.and(late)), "a condition"));
+  }
+
+  private Expression inParts(Term term) {
+    return Terms.is(term, ScalarFunction.AND)
+        ? new And(inParts(term.arguments().get(0)), inParts(term.arguments().get(1)))
+        : translate(term);
   }
 
   /**
