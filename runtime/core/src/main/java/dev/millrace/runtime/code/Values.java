@@ -34,6 +34,9 @@ final class Values {
           "dev.millrace.api.IncrementalSpec.statesVersion", true,
           "dev.millrace.api.IncrementalSpec.perBatch", false);
 
+  /** A later field that follows from the others, and so is always left out. */
+  private static final String DERIVED_FIELD = "dev.millrace.api.frame.Node.height";
+
   /** Where a value's making can be seen, which decides what to do with one that cannot be read. */
   enum Making {
     /** In an initializer that the key covers. */
@@ -175,8 +178,10 @@ final class Values {
   }
 
   private static boolean isLaterAddition(Field field, Object holder) throws IllegalAccessException {
-    Object unset = LATER_FIELDS.get(field.getDeclaringClass().getName() + "." + field.getName());
-    return unset != null && field.trySetAccessible() && unset.equals(field.get(holder));
+    String name = field.getDeclaringClass().getName() + "." + field.getName();
+    Object unset = LATER_FIELDS.get(name);
+    return name.equals(DERIVED_FIELD)
+        || (unset != null && field.trySetAccessible() && unset.equals(field.get(holder)));
   }
 
   private List<String> lambda(Object value) throws ReflectiveOperationException {

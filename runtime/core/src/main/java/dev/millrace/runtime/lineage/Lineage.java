@@ -9,7 +9,6 @@ import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.runtime.engine.PlanNodes;
 import dev.millrace.runtime.lineage.Influence.Role;
 import dev.millrace.runtime.lineage.Vertex.Kind;
 import dev.millrace.runtime.plan.Binding;
@@ -19,6 +18,7 @@ import dev.millrace.runtime.plan.StoredColumns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +49,11 @@ public final class Lineage {
           namesakes.getOrDefault(step.name(), 0L) > 1
               ? step.pipeline() + "." + step.name()
               : step.name();
-      lineage.add(step, name, plan.outputs().getOrDefault(step, Map.of()));
+      lineage.add(
+          step,
+          name,
+          plan.inputs().getOrDefault(step, Map.of()),
+          plan.outputs().getOrDefault(step, Map.of()));
     }
     return lineage;
   }
@@ -87,9 +91,11 @@ public final class Lineage {
     return Trace.of(this, column);
   }
 
-  private void add(Step step, String name, Map<String, Plan> plans) {
+  private void add(Step step, String name, Map<String, Plan> scans, Map<String, Plan> plans) {
     Map<String, Vertex> inputs = new LinkedHashMap<>();
     step.inputs().forEach((input, binding) -> inputs.put(input, read(binding)));
+    Map<Plan, Vertex> scanned = new IdentityHashMap<>();
+    scans.forEach((input, scan) -> scanned.put(scan, requireNonNull(inputs.get(input))));
     Vertex transform = vertex(step, Kind.TRANSFORM, name);
     transform.step = step;
     Stream.concat(inputs.values().stream(), step.depends().stream().map(this::of))
@@ -112,15 +118,15 @@ public final class Lineage {
                       outputs.size() == 1 ? name : name + "." + output.name()));
       Plan plan = plans.get(output.name());
       if (plan != null) {
-        addColumns(plan, store, inputs, rows);
+        addColumns(plan, store, scanned, rows);
       }
     }
   }
 
   private void addColumns(
-      Plan plan, @Nullable StoreSpec store, Map<String, Vertex> inputs, Vertex rows) {
-    for (Plan node : PlanNodes.bottomUp(plan)) {
-      Vertex input = node instanceof Plan.Scan scan ? inputs.get(scan.source().name()) : null;
+      Plan plan, @Nullable StoreSpec store, Map<Plan, Vertex> inputs, Vertex rows) {
+    for (Plan node : plan.nodes()) {
+      Vertex input = inputs.get(node);
       if (input != null && input.schema == null) {
         input.schema = node.schema();
       }

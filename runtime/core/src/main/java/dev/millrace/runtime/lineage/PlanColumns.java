@@ -21,8 +21,8 @@ import java.util.stream.Stream;
 
 /** Follows each column of a plan's result back to the columns of the inputs that it scans. */
 final class PlanColumns {
-  /** A column of one of the transform's inputs. */
-  record Origin(String input, String column) {}
+  /** A column of a scan. */
+  record Origin(Plan.Scan input, String column) {}
 
   /** An input's column that decides which rows there are, or their order. */
   record Use(Origin origin, Role role) {}
@@ -57,7 +57,7 @@ final class PlanColumns {
     @Override
     public List<Map<Origin, Role>> scan(Plan.Scan scan) {
       return scan.schema().names().stream()
-          .map(name -> Map.of(new Origin(scan.source().name(), name), Role.COPIED))
+          .map(name -> Map.of(new Origin(scan, name), Role.COPIED))
           .toList();
     }
 

@@ -56,7 +56,7 @@ public final class Planner {
     if (!problems.isEmpty()) {
       throw new PlanningException(subject(graph.request()), problems.stream().distinct().toList());
     }
-    return new RunPlan(graph.steps(), outputs, graph.warnings());
+    return new RunPlan(graph.steps(), schemas.inputsGiven(), outputs, graph.warnings());
   }
 
   private static String subject(PlanRequest request) {

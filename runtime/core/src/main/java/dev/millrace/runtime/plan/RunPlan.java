@@ -7,8 +7,11 @@ import java.util.Map;
 /**
  * A graph with no problems, and what calling its portable transforms showed.
  *
- * @param outputs by step and output name, the plan of each output that could be learned. Its leaves
- *     are scans of sources named as the step's inputs are
+ * @param inputs by step and input name, the scan that a step with learned outputs was given
+ * @param outputs by step and output name, the plan of each output that could be learned
  */
 public record RunPlan(
-    List<Step> steps, Map<Step, Map<String, Plan>> outputs, List<Problem> warnings) {}
+    List<Step> steps,
+    Map<Step, Map<String, Plan>> inputs,
+    Map<Step, Map<String, Plan>> outputs,
+    List<Problem> warnings) {}

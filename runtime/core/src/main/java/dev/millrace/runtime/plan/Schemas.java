@@ -26,6 +26,7 @@ final class Schemas {
   private final Graph graph;
   private final Set<Step> wanted = new HashSet<>();
   private final Map<Step, Map<String, Plan>> learned = new LinkedHashMap<>();
+  private final Map<Step, Map<String, Plan>> given = new HashMap<>();
 
   /**
    * Steps that were given a dataset's present columns, which this run may change. Their plans serve
@@ -60,6 +61,10 @@ final class Schemas {
     return Collections.unmodifiableMap(learned);
   }
 
+  Map<Step, Map<String, Plan>> inputsGiven() {
+    return Collections.unmodifiableMap(given);
+  }
+
   private List<Problem> learn(Node node) {
     List<Problem> problems = new ArrayList<>();
     TransformDefinition transform = node.definition();
@@ -74,6 +79,7 @@ final class Schemas {
     if (callable && inputs.size() == transform.inputs().size()) {
       DryCall.Result call = node.dryCall(inputs);
       plans = call.outputs();
+      given.put(node, call.inputs());
       problems.addAll(call.problems());
       problems.addAll(IncrementalRules.problems(transform, call));
     }

@@ -23,7 +23,10 @@ import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
+import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Window;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.plan.Binding;
@@ -278,5 +281,18 @@ class LineageTest {
     assertThat(GraphFormat.TEXT.write(lineage).lines())
         .hasSize(4)
         .noneMatch(line -> line.contains("\u001b"));
+  }
+
+  @Test
+  void rowsThatOnlyShareAnInputsNameAreNotThatInput() throws IOException {
+    Plan constants =
+        new Plan.Scan(new MemorySource("orders", Schema.parse("quantity: int"), List.of()));
+    assertThat(
+            influences(
+                StoreSpec.of("out"),
+                (orders, products) ->
+                    Frame.of("orders", constants, orders.evaluator())
+                        .crossJoin(products.select("price"))))
+        .containsExactly("price <- products.price COPIED");
   }
 }
