@@ -149,7 +149,7 @@ public sealed interface Term extends Serializable {
 
     @Override
     public int hashCode() {
-      return 31 * function.ordinal() + arguments.hashCode();
+      return 31 * function.name().hashCode() + arguments.hashCode();
     }
 
     @Override

@@ -18,7 +18,6 @@ import dev.millrace.runtime.plan.StoredColumns;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -94,7 +93,7 @@ public final class Lineage {
   private void add(Step step, String name, Map<String, Plan> scans, Map<String, Plan> plans) {
     Map<String, Vertex> inputs = new LinkedHashMap<>();
     step.inputs().forEach((input, binding) -> inputs.put(input, read(binding)));
-    Map<Plan, Vertex> scanned = new IdentityHashMap<>();
+    Map<Plan, Vertex> scanned = new HashMap<>();
     scans.forEach((input, scan) -> scanned.put(scan, requireNonNull(inputs.get(input))));
     Vertex transform = vertex(step, Kind.TRANSFORM, name);
     transform.step = step;
@@ -126,7 +125,7 @@ public final class Lineage {
   private void addColumns(
       Plan plan, @Nullable StoreSpec store, Map<Plan, Vertex> inputs, Vertex rows) {
     for (Plan node : plan.nodes()) {
-      Vertex input = inputs.get(node);
+      Vertex input = node instanceof Plan.Scan ? inputs.get(node) : null;
       if (input != null && input.schema == null) {
         input.schema = node.schema();
       }

@@ -289,10 +289,10 @@ class LineageTest {
         new Plan.Scan(new MemorySource("orders", Schema.parse("quantity: int"), List.of()));
     assertThat(
             influences(
-                StoreSpec.of("out"),
+                StoreSpec.of(new DatasetName("out"), WriteMode.AUTO),
                 (orders, products) ->
                     Frame.of("orders", constants, orders.evaluator())
                         .crossJoin(products.select("price"))))
-        .containsExactly("price <- products.price COPIED");
+        .containsExactly("price <- products.price copied");
   }
 }
