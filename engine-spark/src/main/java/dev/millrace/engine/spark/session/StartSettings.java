@@ -22,6 +22,8 @@ final class StartSettings {
           "Millrace",
           "spark.delta.logStore.s3a.impl",
           ConditionalLogStore.class.getName(),
+          "spark.delta.logStore.s3.impl",
+          ConditionalLogStore.class.getName(),
           "spark.sql.extensions",
           "io.delta.sql.DeltaSparkSessionExtension",
           "spark.sql.catalog.spark_catalog",

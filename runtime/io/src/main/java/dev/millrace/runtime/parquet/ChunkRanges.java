@@ -1,7 +1,8 @@
 package dev.millrace.runtime.parquet;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.frame.Type;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
@@ -31,10 +32,10 @@ final class ChunkRanges {
         boolean bounded = statistics.hasNonNullValue();
         return new ValueRange(
             bounded
-                ? bound(footer, chunk.getPrimitiveType(), field.type(), statistics.genericGetMin())
+                ? bound(footer, chunk.getPrimitiveType(), field, statistics.genericGetMin())
                 : null,
             bounded
-                ? bound(footer, chunk.getPrimitiveType(), field.type(), statistics.genericGetMax())
+                ? bound(footer, chunk.getPrimitiveType(), field, statistics.genericGetMax())
                 : null,
             nulls != 0,
             nulls != group.getRowCount());
@@ -44,18 +45,21 @@ final class ChunkRanges {
   }
 
   private static @Nullable Object bound(
-      Footer footer, PrimitiveType stored, Type type, Object value) {
+      Footer footer, PrimitiveType stored, StoredField field, Object value) {
     // Statistics leave out NaN, which is above every number, and INT96 has no agreed order.
-    if (type.kind().isFloating() || stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
+    if (field.type().kind().isFloating()
+        || stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
       return null;
     }
     try {
       Object converted =
-          Conversions.of(stored, type, footer.calendar())
+          Conversions.of(stored, field, footer.calendar())
               .apply(PhysicalValues.of(stored, value))
               .get(0);
       // A text bound may be cut in the middle of a character.
-      return converted instanceof String ? ((Binary) value).getBytes() : converted;
+      return converted instanceof String text
+          ? value instanceof Binary bytes ? bytes.getBytes() : text.getBytes(UTF_8)
+          : converted;
     } catch (MillraceException | ArithmeticException e) {
       // Reading the column reports this, with the file's name.
       return null;

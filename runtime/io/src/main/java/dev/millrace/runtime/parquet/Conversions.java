@@ -13,6 +13,8 @@ import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.time.Instant;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
@@ -26,19 +28,22 @@ final class Conversions {
 
   private Conversions() {}
 
-  static UnaryOperator<Vector> of(PrimitiveType stored, Type wanted, LegacyCalendar calendar) {
+  static UnaryOperator<Vector> of(
+      PrimitiveType stored, StoredField field, LegacyCalendar calendar) {
+    Type wanted = field.type();
     Type own = StoredTypes.ofOne(stored);
     if (!Widening.allows(own, wanted)) {
       throw StoredTypes.mismatch(stored, wanted);
     }
     return physical -> {
-      Vector values = interpret(stored, own, physical);
+      Vector values = interpret(stored, own, physical, field);
       calendar.requireUnambiguous(stored, values);
       return Widening.apply(stored.getName(), values, wanted);
     };
   }
 
-  private static Vector interpret(PrimitiveType stored, Type type, Vector physical) {
+  private static Vector interpret(
+      PrimitiveType stored, Type type, Vector physical, StoredField field) {
     LogicalTypeAnnotation logical = stored.getLogicalTypeAnnotation();
     if (stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
       return int96((BytesVector) physical);
@@ -49,10 +54,12 @@ final class Conversions {
       long[] micros = new long[physical.size()];
       boolean isMillis = timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.MILLIS;
       for (int row = 0; row < micros.length; row++) {
-        micros[row] =
-            isMillis ? Math.multiplyExact(values[row], 1000) : wholeMicros(stored, values[row]);
+        micros[row] = isMillis ? Math.multiplyExact(values[row], 1000) : micros(field, values[row]);
       }
       return new LongVector(type, micros.length, micros, null);
+    }
+    if (logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation time) {
+      return timesOfDay(time.getUnit(), physical);
     }
     if (logical instanceof IntLogicalTypeAnnotation integer
         && !integer.isSigned()
@@ -65,16 +72,35 @@ final class Conversions {
     return Widening.relabel(physical, type);
   }
 
-  private static long wholeMicros(PrimitiveType stored, long nanos) {
-    if (nanos % 1000 != 0) {
+  private static long micros(StoredField field, long nanos) {
+    if (nanos % 1000 != 0 && !field.cutsNanos()) {
       throw new MillraceException(
           "column '"
-              + stored.getName()
+              + field.name()
               + "' holds "
               + Instant.EPOCH.plusNanos(nanos)
-              + ", but timestamps keep only microseconds. Round the column, or write it as a number");
+              + ", but timestamps keep only microseconds. To cut it to those, give the column's type in the option 'schema'");
     }
-    return nanos / 1000;
+    return Math.floorDiv(nanos, 1000);
+  }
+
+  /** A time of day has no type of its own, and is text such as 09:30:00. */
+  private static Vector timesOfDay(LogicalTypeAnnotation.TimeUnit unit, Vector physical) {
+    long nanos =
+        switch (unit) {
+          case MILLIS -> 1_000_000;
+          case MICROS -> 1_000;
+          case NANOS -> 1;
+        };
+    VectorBuilder values = new VectorBuilder(Type.STRING, physical.size());
+    for (int row = 0; row < physical.size(); row++) {
+      long time =
+          physical instanceof IntVector ints
+              ? ints.values()[row]
+              : ((LongVector) physical).values()[row];
+      values.add(DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.ofNanoOfDay(time * nanos)));
+    }
+    return values.build();
   }
 
   /** Nanoseconds of the day and then the Julian day. Spark drops the last three digits too. */

@@ -46,9 +46,10 @@ final class FlatReader implements ColumnReader {
 
   FlatReader(
       org.apache.parquet.schema.Type stored,
-      Type type,
+      StoredField field,
       LegacyCalendar calendar,
       PageReadStore rowGroup) {
+    Type type = field.type();
     if (!stored.isPrimitive() || stored.isRepetition(Repetition.REPEATED)) {
       throw StoredTypes.mismatch(stored, type);
     }
@@ -56,7 +57,7 @@ final class FlatReader implements ColumnReader {
     this.column =
         new ColumnDescriptor(
             new String[] {stored.getName()}, stored.asPrimitiveType(), 0, maxLevel);
-    this.conversion = Conversions.of(stored.asPrimitiveType(), type, calendar);
+    this.conversion = Conversions.of(stored.asPrimitiveType(), field, calendar);
     this.pages = rowGroup.getPageReader(column);
     this.type = type;
   }

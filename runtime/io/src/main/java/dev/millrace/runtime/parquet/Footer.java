@@ -1,7 +1,6 @@
 package dev.millrace.runtime.parquet;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.frame.Schema;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
 import java.nio.channels.SeekableByteChannel;
@@ -69,14 +68,6 @@ record Footer(Location location, long size, ParquetMetadata metadata) {
 
   LegacyCalendar calendar() {
     return LegacyCalendar.of(metadata.getFileMetaData().getKeyValueMetaData());
-  }
-
-  Schema schema() {
-    try {
-      return new Schema(StoredTypes.fields(columns()));
-    } catch (MillraceException e) {
-      throw unreadable(location, e);
-    }
   }
 
   /**

@@ -80,7 +80,7 @@ final class NestedReader implements ColumnReader {
   private Occurrence occurrence(GroupType group, int index, StoredField wanted) {
     var stored = group.getType(index);
     if (stored instanceof PrimitiveType primitive) {
-      UnaryOperator<Vector> conversion = Conversions.of(primitive, wanted.type(), calendar);
+      UnaryOperator<Vector> conversion = Conversions.of(primitive, wanted, calendar);
       return (parent, at) ->
           conversion
               .apply(PhysicalValues.of(primitive, physical(primitive, parent, index, at)))

@@ -5,16 +5,12 @@ import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.storage.Location;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Parquet files into columnar batches. */
 public final class ParquetSources {
   private ParquetSources() {}
-
-  /** The columns of one file, from its footer. */
-  public static Schema schema(Location.Entry file) {
-    return Footer.read(file.location()).schema();
-  }
 
   /**
    * The files' rows under {@code schema}. Columns match by name, a missing one is null and a
@@ -23,14 +19,19 @@ public final class ParquetSources {
    * @param constantColumns columns of {@code schema} that are not in the files, such as those of
    *     partition folders
    * @param constants each file's Java values for those columns
+   * @param cutsNanos the columns whose timestamps may lose their digits below a microsecond
    */
   public static Source read(
       String name,
       Schema schema,
       List<Location.Entry> files,
       List<String> constantColumns,
-      Function<Location.Entry, List<@Nullable Object>> constants) {
-    List<StoredField> fields = schema.fields().stream().map(StoredField::of).toList();
+      Function<Location.Entry, List<@Nullable Object>> constants,
+      Predicate<String> cutsNanos) {
+    List<StoredField> fields =
+        schema.fields().stream()
+            .map(field -> StoredField.of(field, cutsNanos.test(field.name())))
+            .toList();
     List<StoredFile> stored =
         files.stream()
             .map(

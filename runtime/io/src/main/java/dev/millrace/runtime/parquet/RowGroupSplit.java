@@ -101,7 +101,7 @@ final class RowGroupSplit implements Split {
                 unused ->
                     field.type().kind().isNested()
                         ? new NestedReader(stored, field, calendar, pages)
-                        : new FlatReader(stored, field.type(), calendar, pages)));
+                        : new FlatReader(stored, field, calendar, pages)));
       }
     }
     return readers;

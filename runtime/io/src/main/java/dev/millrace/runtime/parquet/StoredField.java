@@ -11,8 +11,10 @@ import org.apache.parquet.schema.GroupType;
  *
  * @param id the Parquet field id to look for, or {@link #BY_NAME}
  * @param children a struct's fields, an array's element, or a map's key and value
+ * @param cutsNanos whether a timestamp may lose its digits below a microsecond
  */
-public record StoredField(String name, int id, Type type, List<StoredField> children)
+public record StoredField(
+    String name, int id, Type type, List<StoredField> children, boolean cutsNanos)
     implements Serializable {
   public static final int BY_NAME = -1;
 
@@ -20,8 +22,16 @@ public record StoredField(String name, int id, Type type, List<StoredField> chil
     children = List.copyOf(children);
   }
 
+  public StoredField(String name, int id, Type type, List<StoredField> children) {
+    this(name, id, type, children, false);
+  }
+
   /** A field that files keep under its own names. */
   public static StoredField of(Field field) {
+    return of(field, false);
+  }
+
+  static StoredField of(Field field, boolean cutsNanos) {
     List<Field> children = List.of();
     if (field.type() instanceof Type.Struct struct) {
       children = struct.fields();
@@ -31,7 +41,11 @@ public record StoredField(String name, int id, Type type, List<StoredField> chil
       children = List.of(new Field("key", map.key()), new Field("value", map.value()));
     }
     return new StoredField(
-        field.name(), BY_NAME, field.type(), children.stream().map(StoredField::of).toList());
+        field.name(),
+        BY_NAME,
+        field.type(),
+        children.stream().map(child -> of(child, cutsNanos)).toList(),
+        cutsNanos);
   }
 
   /** This field's position in a file's group, or -1. */

@@ -27,12 +27,12 @@ import org.apache.parquet.schema.Type.Repetition;
 final class StoredTypes {
   private StoredTypes() {}
 
-  static List<Field> fields(GroupType group) {
+  private static List<Field> fields(GroupType group) {
     return group.getFields().stream().map(field -> new Field(field.getName(), of(field))).toList();
   }
 
   /** A field that repeats, outside a list or map, is an array. */
-  private static Type of(org.apache.parquet.schema.Type stored) {
+  static Type of(org.apache.parquet.schema.Type stored) {
     return stored.isRepetition(Repetition.REPEATED) ? Type.array(ofOne(stored)) : ofOne(stored);
   }
 
@@ -113,6 +113,7 @@ final class StoredTypes {
     return !(logical instanceof UnknownLogicalTypeAnnotation)
         && !(logical instanceof DecimalLogicalTypeAnnotation && isVariableLength)
         && !(logical instanceof UUIDLogicalTypeAnnotation)
+        && !(logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation)
         && !(logical instanceof TimestampLogicalTypeAnnotation timestamp
             && timestamp.getUnit() == LogicalTypeAnnotation.TimeUnit.NANOS);
   }
@@ -148,6 +149,7 @@ final class StoredTypes {
       return Type.DATE;
     }
     if (logical instanceof StringLogicalTypeAnnotation
+        || logical instanceof LogicalTypeAnnotation.TimeLogicalTypeAnnotation
         || logical instanceof EnumLogicalTypeAnnotation
         || logical instanceof JsonLogicalTypeAnnotation) {
       return Type.STRING;

@@ -1,8 +1,9 @@
 package dev.millrace.runtime.source;
 
-import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.ColumnDecisions;
 import dev.millrace.runtime.source.column.DecidedSource;
-import dev.millrace.runtime.source.csv.CsvSniffer;
+import dev.millrace.runtime.source.csv.CsvFormat;
+import dev.millrace.runtime.source.excel.Workbook;
 import dev.millrace.runtime.source.file.Compression;
 import dev.millrace.runtime.source.file.FileBytes;
 import dev.millrace.runtime.source.file.FileListing;
@@ -14,9 +15,12 @@ import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.parquet.ParquetFolder;
-import dev.millrace.runtime.source.text.TextLayout;
+import dev.millrace.runtime.source.raw.BinaryLayout;
+import dev.millrace.runtime.source.raw.LinesLayout;
+import dev.millrace.runtime.source.text.TextFormat;
 import dev.millrace.runtime.source.text.TextPart;
 import dev.millrace.runtime.source.text.TextSource;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +37,7 @@ final class FormatReaders {
     this.options = options;
   }
 
-  DecidedSource read(List<ListedFile> files, List<Column> earlier) {
+  DecidedSource read(List<ListedFile> files, ColumnDecisions earlier) {
     long parquet = files.stream().filter(this::isParquet).count();
     if (parquet > 0 && parquet < files.size()) {
       throw new SourceException(
@@ -44,15 +48,7 @@ final class FormatReaders {
     }
     List<TextPart> parts =
         InParallel.map(files, this::partsOf).stream().flatMap(List::stream).toList();
-    if (parts.isEmpty()
-        && earlier.isEmpty()
-        && !(options.allowsEmpty() && options.schema().size() > 0)) {
-      throw new SourceException(
-          alias,
-          path
-              + " is empty: it has no data files, or only empty ones. To read that as no rows, set the option 'allowEmpty' to true and give the columns in 'schema'.");
-    }
-    return TextSource.read(alias, parts, options, earlier);
+    return TextSource.read(alias, path, parts, options, earlier);
   }
 
   private boolean isParquet(ListedFile file) {
@@ -66,18 +62,22 @@ final class FormatReaders {
   }
 
   private List<TextPart> partsOf(ListedFile file) {
+    FileBytes whole = FileBytes.of(alias, file.entry());
     List<TextPart> parts = new ArrayList<>();
-    for (FileBytes bytes : FileBytes.of(alias, file.entry()).members(FileListing::mayBeData)) {
+    for (FileBytes bytes :
+        options.format() == FileFormat.BINARY
+            ? List.of(whole)
+            : whole.members(name -> FileListing.mayBeData(name, options.format()))) {
       ListedFile named =
           bytes.member() == null
               ? file
               : new ListedFile(file.relativePath() + "/" + bytes.member(), file.entry());
-      parts.add(new TextPart(named, layoutOf(named, bytes)));
+      parts.add(new TextPart(named, bytes, readerOf(named, bytes)));
     }
     return parts;
   }
 
-  private TextLayout layoutOf(ListedFile file, FileBytes bytes) {
+  private TextFormat readerOf(ListedFile file, FileBytes bytes) {
     FileFormat format =
         formatOf(file.relativePath())
             .or(() -> formatOf(bytes.location().name()))
@@ -89,14 +89,20 @@ final class FormatReaders {
                             + bytes
                             + " does not tell its format. Set the option 'format' to "
                             + FileFormat.CHOICES
-                            + ", or leave the file out with a glob."));
-    TextFile text = new TextFile(bytes, options.encoding());
+                            + ", or leave the file out with a glob. Save any other spreadsheet as .xlsx or CSV."));
+    if (format == FileFormat.PARQUET || (format == FileFormat.EXCEL && bytes.isPacked())) {
+      throw bytes.problem("cannot be read while it is packed. Unpack it first.");
+    }
+    TextFile text = new TextFile(bytes, options.encoding(), null);
     return switch (format) {
-      case CSV, TSV -> CsvSniffer.layoutOf(text, format, options);
-      case JSON -> JsonLayout.of(text, options);
-      case PARQUET, DELTA ->
-          throw bytes.problem(
-              "is a packed Parquet file, which cannot be read in place. Unpack it first.");
+      case JSON -> JsonLayout.format(text, options);
+      case EXCEL -> Workbook.format(bytes, options);
+      case TEXT -> new LinesLayout(text, file.relativePath()).format();
+      case BINARY ->
+          new BinaryLayout(text, file.relativePath(), Instant.ofEpochMilli(file.entry().modified()))
+              .format();
+      case TSV -> CsvFormat.of(text, '\t', options);
+      default -> CsvFormat.of(text, ',', options);
     };
   }
 }

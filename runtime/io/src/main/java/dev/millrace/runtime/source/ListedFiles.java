@@ -4,13 +4,17 @@ import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.source.OpenSource.Reading;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
 import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.ColumnDecisions;
 import dev.millrace.runtime.source.column.DecidedSource;
-import dev.millrace.runtime.source.column.StoredDecision;
+import dev.millrace.runtime.source.column.DecisionJson;
 import dev.millrace.runtime.source.file.ContentHash;
 import dev.millrace.runtime.source.file.FileBytes;
 import dev.millrace.runtime.source.file.FileStamp;
 import dev.millrace.runtime.source.file.ListedFile;
+import dev.millrace.runtime.source.file.UnfinishedFiles;
+import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,13 +36,15 @@ final class ListedFiles implements OpenSource.FileSet {
     this.alias = alias;
     this.path = path;
     this.options = options;
-    for (ListedFile file : listed) {
+    UnfinishedFiles unfinished = new UnfinishedFiles(alias, options);
+    for (ListedFile found : listed) {
+      Location.Entry entry = unfinished.awaited(found).entry();
       // A file of no bytes has no rows yet, and is new once it has some.
-      if (file.entry().size() > 0) {
-        files.add(new SourceFile(file.relativePath(), file.entry(), FileStamp.of(file.entry())));
+      if (entry.size() > 0 || options.format() == FileFormat.BINARY) {
+        files.add(new SourceFile(found.relativePath(), entry, FileStamp.of(entry)));
       }
     }
-    this.everything = Once.of(() -> decide(files, List.of()));
+    this.everything = Once.of(() -> decide(files, ColumnDecisions.NONE));
   }
 
   @Override
@@ -54,14 +60,16 @@ final class ListedFiles implements OpenSource.FileSet {
   @Override
   public Reading read(List<SourceFile> some, @Nullable String earlier) {
     if (earlier == null) {
-      return some.equals(files) ? everything.get() : decide(some, List.of());
+      return some.equals(files) ? everything.get() : decide(some, ColumnDecisions.NONE);
     }
-    return decide(some, StoredDecision.parse(earlier));
+    return decide(some, DecisionJson.parse(earlier));
   }
 
   @Override
   public String contentHash(SourceFile file) {
-    return ContentHash.unpacked(FileBytes.of(alias, file.entry()));
+    return options.format() == FileFormat.BINARY
+        ? storedHash(file)
+        : ContentHash.unpacked(FileBytes.of(alias, file.entry()), options.format());
   }
 
   @Override
@@ -69,7 +77,7 @@ final class ListedFiles implements OpenSource.FileSet {
     return ContentHash.stored(FileBytes.of(alias, file.entry()));
   }
 
-  private Reading decide(List<SourceFile> some, List<Column> earlier) {
+  private Reading decide(List<SourceFile> some, ColumnDecisions earlier) {
     DecidedSource decided =
         new FormatReaders(alias, path, options)
             .read(
@@ -77,13 +85,15 @@ final class ListedFiles implements OpenSource.FileSet {
                     .map(file -> new ListedFile(file.relativePath(), file.entry()))
                     .toList(),
                 earlier);
-    List<Column> columns = decided.columns();
+    List<Column> before = earlier.columns();
+    List<Column> after = decided.decisions().columns();
     return new Reading(
         decided.source(),
-        StoredDecision.write(columns),
-        IntStream.range(0, earlier.size())
-            .filter(column -> !earlier.get(column).type().equals(columns.get(column).type()))
-            .mapToObj(column -> earlier.get(column).name())
-            .toList());
+        DecisionJson.write(decided.decisions()),
+        IntStream.range(0, before.size())
+            .filter(column -> !before.get(column).type().equals(after.get(column).type()))
+            .mapToObj(column -> before.get(column).name())
+            .toList(),
+        decided.badRows());
   }
 }

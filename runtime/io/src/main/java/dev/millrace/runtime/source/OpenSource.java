@@ -36,8 +36,8 @@ public sealed interface OpenSource {
     /**
      * Decides how to read some of the files, which may be none when there is an earlier decision.
      *
-     * @param earlier the decision under which this source's other files were read. Its columns keep
-     *     their types, or the read fails with the file and the cause; new columns are added
+     * @param earlier the decision under which this source's other files were read. Types may widen,
+     *     and columns are added. A value that would turn a column into text fails the read
      */
     Reading read(List<SourceFile> files, @Nullable String earlier);
 
@@ -62,6 +62,7 @@ public sealed interface OpenSource {
    * Rows, and the decision behind them as JSON that the build record keeps.
    *
    * @param retyped the columns whose type is not that of the earlier decision
+   * @param badRows the rows that {@code source} leaves out under the option {@code badRows}
    */
-  record Reading(Source source, String decision, List<String> retyped) {}
+  record Reading(Source source, String decision, List<String> retyped, @Nullable Source badRows) {}
 }

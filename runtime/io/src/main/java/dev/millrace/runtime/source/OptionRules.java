@@ -10,7 +10,9 @@ import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,8 +28,12 @@ final class OptionRules {
           "path",
           "format",
           "separator",
+          "quote",
+          "escape",
           "header",
           "skipRows",
+          "footerRows",
+          "shortRows",
           "totalRows",
           "repeatedHeaders",
           "trim",
@@ -38,7 +44,10 @@ final class OptionRules {
           "encoding",
           "schema",
           "fileColumn",
+          "sheet",
           "allowEmpty",
+          "settleSeconds",
+          "badRows",
           "version",
           "url",
           "table",
@@ -73,6 +82,12 @@ final class OptionRules {
                 problem(name, value).ifPresent(problems::add);
               }
             });
+    Object separator = spec.options().get("separator");
+    if (separator != null
+        && (separator.equals(spec.options().get("quote"))
+            || separator.equals(spec.options().get("escape")))) {
+      problems.add("the option 'separator' must differ from 'quote' and 'escape'");
+    }
     String address = address(spec);
     if (address.isBlank()) {
       problems.add("it needs a 'path', or the 'url' of a database");
@@ -126,6 +141,21 @@ final class OptionRules {
       case "separator" ->
           text.matches("[^\"\r\n]|tab|\\\\t") ? null : "one character, or the word tab";
       case "header", "trim", "allowEmpty" -> text.matches("true|false") ? null : "true or false";
+      case "quote", "escape" ->
+          text.matches("[\\p{Punct}&&[^,;|]]|none")
+              ? null
+              : "one mark other than a separator, or the word none";
+      case "badRows" ->
+          value instanceof Map<?, ?> given
+                  && given.get("quarantine") instanceof String
+                  && Set.of("quarantine", "maxShare").containsAll(given.keySet())
+                  && Objects.toString(given.get("maxShare"), "0")
+                      .matches("0(\\.\\d+)?|1(\\.0)?|\\d\\.\\d+E-\\d+")
+              ? null
+              : "{quarantine: DATASET}, and may have a maxShare from 0 to 1";
+      case "shortRows" -> text.equals("pad") ? null : "pad";
+      case "settleSeconds" -> text.matches("\\d{1,4}") ? null : "a number of seconds";
+      case "footerRows" -> text.matches("\\d{1,2}") ? null : "a number of lines below 100";
       case "skipRows" -> text.matches("\\d{1,6}") ? null : "a number of lines";
       case "version" -> text.matches("\\d{1,18}") ? null : "a version number";
       case "totalRows", "repeatedHeaders" -> text.matches("skip|keep") ? null : "skip or keep";

@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Opens configured sources. */
 public final class Sources {
@@ -51,7 +52,7 @@ public final class Sources {
     String path = secrets.expand(OptionRules.address(spec));
     if (path.startsWith("jdbc:")) {
       Database database = new Database(alias, path, given, secrets, classLoader);
-      return new OpenSource.Query(Once.of(() -> new JdbcSource(alias, database, options)));
+      return new OpenSource.Query(Once.of(() -> JdbcSource.of(database, options)));
     }
     try {
       return openPath(alias, path, options);
@@ -86,15 +87,15 @@ public final class Sources {
     } catch (MillraceException unsetSecret) {
       return false;
     }
-    return !path.startsWith("jdbc:") && listing("").covers(path, file);
+    return !path.startsWith("jdbc:") && listing("", null).covers(path, file);
   }
 
-  private FileListing listing(String alias) {
-    return new FileListing(alias, text -> Location.parse(text, base, fileSystemSettings));
+  private FileListing listing(String alias, @Nullable FileFormat format) {
+    return new FileListing(alias, format, text -> Location.parse(text, base, fileSystemSettings));
   }
 
   private OpenSource openPath(String alias, String path, SourceOptions options) throws IOException {
-    FileListing listing = listing(alias);
+    FileListing listing = listing(alias, options.format());
     Optional<Location.Entry> named = listing.find(path);
     if (named.isPresent()
         && (options.format() == FileFormat.DELTA || FileListing.isDeltaTable(named.get()))) {

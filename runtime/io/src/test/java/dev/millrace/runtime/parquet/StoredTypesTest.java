@@ -125,10 +125,15 @@ class StoredTypesTest {
   }
 
   @Test
-  void aTypeWithNoCounterpartIsRefusedByName() {
-    assertThatThrownBy(() -> read(new TestFile("required int32 opens (TIME(MILLIS,true));").row(1)))
-        .hasMessageContainingAll(
-            "a.parquet", "column 'opens' has the Parquet type TIME(MILLIS,true)");
+  void aTimeOfDayIsText() throws IOException {
+    Source source =
+        read(
+            new TestFile(
+                    "required int32 opens (TIME(MILLIS,true)); required int64 shuts (TIME(NANOS,false));")
+                .row(34_200_000, 1L));
+
+    assertThat(source.read().toRows()).containsExactly(List.of("09:30:00", "00:00:00.000000001"));
+    assertThat(source.parquetFiles()).isEmpty();
   }
 
   private Path write(TestFile file) throws IOException {

@@ -69,11 +69,12 @@ public final class TestFile {
   }
 
   public static Source source(Path file) throws IOException {
-    return source(file, ParquetSources.schema(entry(file)));
+    return source(file, new FileColumns(entry(file)).schema());
   }
 
   static Source source(Path file, Schema schema) throws IOException {
-    return ParquetSources.read("test", schema, List.of(entry(file)), List.of(), entry -> List.of());
+    return ParquetSources.read(
+        "test", schema, List.of(entry(file)), List.of(), entry -> List.of(), name -> false);
   }
 
   /** The first column of the rows that a scan with this filter reads. */

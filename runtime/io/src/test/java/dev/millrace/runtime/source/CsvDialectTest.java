@@ -71,7 +71,8 @@ class CsvDialectTest extends FolderFixture {
 
   @Test
   void aSingleColumnKeepsValuesThatHoldOtherSeparators() {
-    assertThat(folder.csv("tags\nx\n\na|b\n")).containsExactly(row("x"), row("a|b"));
+    assertThat(folder.csv("tags\nx\n\na|b\n"))
+        .containsExactly(row("x"), row((Object) null), row("a|b"));
   }
 
   @Test
@@ -123,7 +124,7 @@ class CsvDialectTest extends FolderFixture {
       })
   void totalsAreFoundAsSpreadsheetsWriteThem(String text) {
     folder.refusesCsv(text).hasMessageContaining("'totalRows'");
-    assertThat(folder.csv(text, "totalRows", "skip"))
+    assertThat(folder.csv(text, "totalRows", "skip", "footerRows", text.contains("Source") ? 1 : 0))
         .anyMatch(row -> row.contains("a"))
         .anyMatch(row -> row.contains("b"))
         .noneMatch(row -> row.contains("Total"));

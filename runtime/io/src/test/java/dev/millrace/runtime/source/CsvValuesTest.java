@@ -24,7 +24,10 @@ import org.junit.jupiter.params.provider.MethodSource;
 class CsvValuesTest extends FolderFixture {
 
   @ParameterizedTest
-  @MethodSource("dev.millrace.runtime.source.FileCase#all")
+  @MethodSource({
+    "dev.millrace.runtime.source.FileCase#all",
+    "dev.millrace.runtime.source.OrdinaryFiles#all"
+  })
   void readsWhatOtherToolsMisread(FileCase file) {
     Source source = file.readIn(path);
     assertThat(source.schema()).isEqualTo(Schema.parse(file.schema()));
@@ -49,7 +52,19 @@ class CsvValuesTest extends FolderFixture {
       1e5 ~ NaN                     | double | 100000.0
       -inf ~ 1                      | double | -Infinity
       0.1000000000000000055511 ~ 1  | double | 0.1
-      9007199254740993 ~ 0.5        | string | 9007199254740993
+      9007199254740993 ~ 0.5        | decimal(38,1) | 9007199254740993.0
+          99999999999999.99 ~ 1         | decimal(38,2) | 99999999999999.99
+          0.30000000000000004 ~ 1700000000.1234567 | double | 0.30000000000000004
+          1.000000000000000056e-01 ~ 1  | double | 0.1
+          $1,234 ~ $7                   | long   | 1234
+          -$5.50 ~ ($1,000.25)          | double | -5.5
+          1.234,5 € ~ 7 €               | double | 1234.5
+          (12) ~ 7                      | long   | -12
+          (1) ~ (2)                     | string | (1)
+          12% ~ 7                       | string | 12%
+          TRUE ~ NULL                   | boolean | true
+          2024-01-31 ~ NaN              | date   | 2024-01-31
+          NA ~ null                     | string | NA
       1e999 ~ 1                     | string | 1e999
       231E13 ~ 1                    | string | 231E13
       +4930123456 ~ 1               | string | +4930123456
@@ -149,9 +164,9 @@ class CsvValuesTest extends FolderFixture {
   }
 
   @Test
-  void amountsAsAccountantsWriteThemAreTextUnlessDeclaredAsNumbers() {
+  void amountsNeedOneCurrencyOrADeclaredType() {
     String text = "k;v\na;$6.40\nb;(12.5)\nc;3- \nd;-7 €\ne;（$１２）\n";
-    assertThat(folder.csv(text).get(1)).containsExactly("b", "(12.5)");
+    folder.refusesCsv(text).hasMessageContainingAll("'v'", "several currencies", "'schema'");
     assertThat(folder.csv(text, "schema", "v: double"))
         .extracting(row -> row.get(1))
         .containsExactly(6.4, -12.5, -3.0, -7.0, -12.0);

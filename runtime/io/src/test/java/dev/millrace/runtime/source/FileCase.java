@@ -1,6 +1,7 @@
 package dev.millrace.runtime.source;
 
 import static dev.millrace.runtime.source.TestFolder.row;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.spi.Source;
 import java.nio.file.Path;
@@ -13,7 +14,21 @@ import java.util.List;
 import java.util.Map;
 
 /** A file that other tools misread, with the right answer. */
-record FileCase(String name, Map<String, String> files, String schema, List<List<Object>> rows) {
+record FileCase(
+    String name,
+    Map<String, ?> files,
+    String schema,
+    List<List<Object>> rows,
+    List<Object> options) {
+  /** A file's content is text or bytes. */
+  FileCase(String name, Map<String, ?> files, String schema, List<List<Object>> rows) {
+    this(name, files, schema, rows, List.of());
+  }
+
+  FileCase with(Object... given) {
+    return new FileCase(name, files, schema, rows, List.of(given));
+  }
+
   static List<FileCase> all() {
     String longCell = "x".repeat(100_000);
     List<List<Object>> zeros = new ArrayList<>(Collections.nCopies(20_000, row(0.0)));
@@ -134,14 +149,18 @@ record FileCase(String name, Map<String, String> files, String schema, List<List
             List.of(row(1L, row("a", null), row(1.0, null)), row(2L, null, row(0.5, true)))));
   }
 
-  private static FileCase csv(String name, String text, String schema, List<List<Object>> rows) {
+  static FileCase csv(String name, String text, String schema, List<List<Object>> rows) {
     return new FileCase(name, Map.of("a.csv", text), schema, rows);
   }
 
   Source readIn(Path folder) {
     TestFolder target = new TestFolder(folder);
-    files.forEach((path, text) -> target.write("data/" + path, text));
-    return target.read("data");
+    files.forEach(
+        (path, content) ->
+            target.write(
+                "data/" + path,
+                content instanceof String text ? text.getBytes(UTF_8) : (byte[]) content));
+    return target.read("data", options.toArray());
   }
 
   @Override

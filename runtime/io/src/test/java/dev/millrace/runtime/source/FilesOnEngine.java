@@ -21,7 +21,10 @@ abstract class FilesOnEngine extends OnEngine {
   }
 
   @ParameterizedTest
-  @MethodSource("dev.millrace.runtime.source.FileCase#all")
+  @MethodSource({
+    "dev.millrace.runtime.source.FileCase#all",
+    "dev.millrace.runtime.source.OrdinaryFiles#all"
+  })
   void givesTheRightRows(FileCase file, @TempDir Path path) {
     assertThat(GoldenTable.counted(scan(file.readIn(path))))
         .isEqualTo(GoldenTable.counted(file.rows()));

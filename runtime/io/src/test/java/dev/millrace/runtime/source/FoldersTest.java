@@ -9,8 +9,10 @@ import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
+import dev.millrace.api.spi.Split;
 import dev.millrace.runtime.Corpus;
 import dev.millrace.runtime.export.Format;
+import dev.millrace.runtime.parquet.TestFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -85,10 +87,10 @@ class FoldersTest extends FolderFixture {
   }
 
   @Test
-  void aLaterFileCannotRetypeAColumn() {
+  void aLaterFileCannotTurnNumbersIntoText() {
     folder.write("in/1.csv", "id\n1\n");
     String earlier = readLast(null).decision();
-    for (String value : List.of("0.5", "007", "x")) {
+    for (String value : List.of("007", "x")) {
       folder.write("in/2.csv", "id\n2\n" + value + "\n");
       assertThatThrownBy(() -> readLast(earlier).source().read().toRows())
           .hasMessageContainingAll("2.csv, line 3, column 'id'", value, "long");
@@ -155,13 +157,38 @@ class FoldersTest extends FolderFixture {
   }
 
   @Test
-  void aLaterParquetFileCannotRetypeAColumn() {
-    parquet("in/1.parquet", "n: int", 1);
+  void aLaterParquetFileWidensAColumn() {
+    parquet("in/1.parquet", "n: int, note: double, x: double", 1, Double.NaN, 0.5);
     String earlier = readLast(null).decision();
-    parquet("in/2.parquet", "n: long", 2L);
-    assertThatThrownBy(() -> readLast(earlier))
-        .hasMessageContainingAll(
-            "2.parquet", "'n' as long", "int", "as long in the option 'schema'");
+    parquet("in/2.parquet", "n: long, note: string, x: string", 2L, "a", "b");
+
+    OpenSource.Reading later = readLast(earlier);
+
+    assertThat(later.source().schema())
+        .hasToString("n: long, note: string, x: double")
+        .isEqualTo(folder.read("in").schema());
+    assertThat(later.retyped()).containsExactly("n", "note");
+    assertThat(
+            Split.read(folder.read("in").splits(new ScanRequest(List.of(0, 1), List.of())))
+                .toRows())
+        .containsExactly(row(1L, null), row(2L, "a"));
+    assertThatThrownBy(() -> later.source().read().toRows())
+        .hasMessageContainingAll("2.parquet", "'x' as string", "double");
+  }
+
+  @Test
+  void aParquetTypeWithNoCounterpartFailsOnlyWhatUsesIt() throws IOException {
+    new TestFile("required int64 id; optional fixed_len_byte_array(12) span (INTERVAL);")
+        .row(7L, null)
+        .writeTo(path.resolve("a.parquet"));
+
+    assertThat(
+            Split.read(folder.read("a.parquet").splits(new ScanRequest(List.of(0), List.of())))
+                .toRows())
+        .containsExactly(row(7L));
+    folder
+        .refuses("a.parquet")
+        .hasMessageContainingAll("a.parquet", "column 'span' has the Parquet type INTERVAL");
   }
 
   @Test

@@ -82,7 +82,7 @@ class JsonTest extends FolderFixture {
     assertRefused("[{'a':1},", "cut off");
     assertRefused("{'a':1}\n{a:2}\n", "line 2", "not JSON");
     assertRefused("[1,2]", "must be a JSON object");
-    assertRefused("{'a':1,'A':2}", "key 'A' twice");
+    assertRefused("{'a':1,'a':2}", "key 'a' twice");
     assertRefused("{'a':'\\ud800'}", "column 'a'", "surrogate");
     assertRefused("[]", "no records", "'schema'");
     assertRefused(" \n", "is empty");

@@ -10,6 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +45,10 @@ public final class TestFolder {
   public String write(String path, byte[] content) {
     try {
       Files.createDirectories(folder.resolve(path).getParent());
-      Files.write(folder.resolve(path), content);
+      // A fresh file may be waited for.
+      Files.setLastModifiedTime(
+          Files.write(folder.resolve(path), content),
+          FileTime.from(Instant.now().minusSeconds(60)));
       return path;
     } catch (IOException e) {
       throw new UncheckedIOException(e);

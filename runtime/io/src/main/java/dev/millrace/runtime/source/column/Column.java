@@ -11,10 +11,15 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A column's type, and how its values are spelt in one file or in all of them. */
-public record Column(String name, Type type, DecimalMark mark, DateOrder order)
+public record Column(String name, Type type, DecimalMark mark, DateOrder order, String currency)
     implements Serializable {
   public static Column of(String name, Type type) {
-    return new Column(name, type, DecimalMark.UNKNOWN, DateOrder.UNKNOWN);
+    return new Column(name, type, DecimalMark.UNKNOWN, DateOrder.UNKNOWN, "");
+  }
+
+  /** A column that is spelt alike. */
+  public Column as(Type other) {
+    return new Column(name, other, mark, order, currency);
   }
 
   static Schema schema(List<Column> columns) {

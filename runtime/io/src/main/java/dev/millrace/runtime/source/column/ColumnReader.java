@@ -7,10 +7,11 @@ import dev.millrace.api.batch.VectorBuilder;
 import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
-import dev.millrace.runtime.source.value.Amounts;
+import dev.millrace.runtime.source.value.Amount;
 import dev.millrace.runtime.source.value.Chars;
 import dev.millrace.runtime.source.value.DateText;
 import dev.millrace.runtime.source.value.DecimalMark;
+import dev.millrace.runtime.source.value.NullWords;
 import dev.millrace.runtime.source.value.NumberText;
 import dev.millrace.runtime.source.value.TextValues;
 import java.math.BigDecimal;
@@ -45,7 +46,11 @@ public final class ColumnReader {
     this.declared = options.schema().contains(column.name());
     this.hasNullWords = !options.nullValues().isEmpty();
     this.hasOwnFormat = options.dateFormat() != null || options.timestampFormat() != null;
-    this.date = new DateText(options.dateFormat(), options.timestampFormat());
+    this.date =
+        new DateText(
+            options.dateFormat(),
+            options.timestampFormat(),
+            declared ? DateText.Nanoseconds.CUT : DateText.Nanoseconds.REFUSE);
     this.texts = kind == Type.Kind.STRING ? new TextValues() : null;
     this.values = new VectorBuilder(column.type(), FIRST_CAPACITY);
   }
@@ -129,7 +134,7 @@ public final class ColumnReader {
     int from = Chars.start(text, cellFrom, cellTo);
     int to = Chars.end(text, from, cellTo);
     if ((hasNullWords && options.isNullWord(text, from, to))
-        || (from == to && texts == null && kind != Type.Kind.BINARY)) {
+        || (texts == null && kind != Type.Kind.BINARY && meansNull(text, from, to))) {
       addNull();
       return true;
     }
@@ -142,6 +147,17 @@ public final class ColumnReader {
       case BINARY -> addBase64(new String(text, from, to - from));
       case ARRAY, STRUCT, MAP, NULL -> false;
     };
+  }
+
+  private boolean meansNull(char[] text, int from, int to) {
+    return from == to
+        || NullWords.isNull(text, from, to)
+        || (!kind.isFloating() && to - from == 3 && Chars.spell(text, from, to, "nan"));
+  }
+
+  /** The values added since the last batch was taken. */
+  public int size() {
+    return texts == null ? values.size() : texts.size();
   }
 
   /** As {@link #add}, for a number in JSON's own spelling. */
@@ -162,6 +178,18 @@ public final class ColumnReader {
     return !wouldBeLost && add(text, from, to);
   }
 
+  /** As {@link #add}, for a database's value. A database has nulls, so no word stands for one. */
+  public boolean addStored(String value) {
+    char[] text = value.toCharArray();
+    boolean wouldBeLost =
+        texts == null
+            && !declared
+            && kind != Type.Kind.BINARY
+            && meansNull(text, 0, text.length)
+            && !options.isNullWord(text, 0, text.length);
+    return !wouldBeLost && add(text, 0, text.length);
+  }
+
   /** Whether the value is such as 1.234, and nothing has shown the column's decimal mark. */
   public boolean isUnclear(char[] text, int cellFrom, int cellTo) {
     int to = Chars.end(text, cellFrom, cellTo);
@@ -174,8 +202,7 @@ public final class ColumnReader {
   }
 
   private boolean addNumber(char[] text, int from, int to, DecimalMark mark, boolean takesCodes) {
-    if (!number.scan(text, from, to, mark)
-        && !(declared && scanAmount(new String(text, from, to - from), mark))) {
+    if (!number.scan(text, from, to, mark) && !scanAmount(Amount.parse(text, from, to), mark)) {
       Double notFinite = kind.isFloating() ? NumberText.notFinite(text, from, to) : null;
       if (notFinite != null) {
         values.addDouble(notFinite);
@@ -202,10 +229,11 @@ public final class ColumnReader {
     }
   }
 
-  private boolean scanAmount(String text, DecimalMark mark) {
-    return Amounts.plain(text, mark)
-        .filter(plain -> number.scan(plain.toCharArray(), 0, plain.length(), mark))
-        .isPresent();
+  private boolean scanAmount(@Nullable Amount amount, DecimalMark mark) {
+    return amount != null
+        && (declared || column.currency().contains(amount.currency()))
+        && !(mark == DecimalMark.UNKNOWN && amount.dependsOnMark())
+        && number.scan(amount.plain().toCharArray(), 0, amount.plain().length(), mark);
   }
 
   private boolean addWhole(long value) {

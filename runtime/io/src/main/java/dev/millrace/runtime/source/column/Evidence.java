@@ -1,70 +1,135 @@
 package dev.millrace.runtime.source.column;
 
-import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.source.value.DateOrder;
 import dev.millrace.runtime.source.value.DecimalMark;
 import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What the examined values of one column, in one file or in several, have shown. */
+/**
+ * What the examined values of one column, in one file or in several, have shown. Evidence adds up,
+ * so files that are read in several batches give the type that they give together.
+ */
 public final class Evidence {
-  /** Something that at least one value showed. */
-  public enum Sign {
-    TEXT,
-    BOOLEAN,
-    NUMBER,
-    /** Digits that the source's own date pattern matches too. */
-    NUMBER_OR_DATE,
-    NOT_FINITE,
-    /** A number that would lose something as a long or a double. */
-    CODE,
-    BEYOND_DOUBLE,
-    FRACTION,
-    GROUPED_BY_SPACES,
-    NEEDS_POINT,
-    NEEDS_COMMA,
-    /** Such as 1.234. */
-    UNCLEAR_POINT,
-    /** Such as 1,234. */
-    UNCLEAR_COMMA,
-    DATE,
-    LOCAL_TIME,
-    INSTANT,
-    NEEDS_DAY_FIRST,
-    NEEDS_MONTH_FIRST,
-    UNCLEAR_ORDER,
-    OBJECT,
-    ARRAY
-  }
+  /** The first value that showed a sign, for messages. */
+  record Example(String value, long line) {}
 
-  private final EnumSet<Sign> signs = EnumSet.noneOf(Sign.class);
+  final EnumSet<Sign> signs = EnumSet.noneOf(Sign.class);
+  int wholeDigits;
+  int fractionDigits;
+
+  /** Each currency sign once. */
+  String currencies = "";
+
+  @Nullable Evidence element;
+
+  private final String name;
   private final Map<String, Evidence> fields = Column.byName();
   private final List<String> fieldNames = new ArrayList<>();
-  private @Nullable Evidence element;
-  private String unclearValue = "";
-  private long unclearLine;
+  private final Map<Sign, Example> examples = new HashMap<>();
+
+  public Evidence() {
+    this("");
+  }
+
+  private Evidence(String name) {
+    this.name = name;
+  }
+
+  /** Adds what any values of this type would show, if inference can give the type. */
+  public void add(Type type) {
+    signs.addAll(
+        switch (type.kind()) {
+          case STRING -> List.of(Sign.TEXT);
+          case BOOLEAN -> List.of(Sign.BOOLEAN);
+          case LONG -> List.of(Sign.NUMBER, Sign.NOT_A_LIST);
+          case DOUBLE -> List.of(Sign.NUMBER, Sign.NOT_A_LIST, Sign.FRACTION, Sign.INFINITY);
+          case DATE -> List.of(Sign.DATE);
+          case TIMESTAMP_NTZ -> List.of(Sign.LOCAL_TIME);
+          case TIMESTAMP -> List.of(Sign.INSTANT);
+          case ARRAY -> List.of(Sign.ARRAY);
+          case STRUCT -> List.of(Sign.OBJECT);
+          case BINARY -> List.of(Sign.BYTES);
+          default -> List.of(Sign.TEXT);
+        });
+    if (type instanceof Type.ArrayOf array) {
+      element().add(array.element());
+    } else if (type instanceof Type.Struct struct) {
+      struct.fields().forEach(field -> field(field.name()).add(field.type()));
+    }
+  }
 
   public void add(Sign sign) {
     signs.add(sign);
   }
 
-  void addUnclear(Sign sign, char[] text, int from, int to, long line) {
+  public void add(Sign sign, char[] text, int from, int to, long line) {
     if (signs.add(sign)) {
-      unclearValue = new String(text, from, to - from);
-      unclearLine = line;
+      examples.put(sign, new Example(new String(text, from, to - from), line));
     }
   }
 
+  void addDigits(int whole, int fraction) {
+    wholeDigits = Math.max(wholeDigits, whole);
+    fractionDigits = Math.max(fractionDigits, fraction);
+  }
+
+  void addCurrency(String sign) {
+    currencies += currencies.contains(sign) ? "" : sign;
+  }
+
   public void addAll(Evidence other) {
-    signs.addAll(other.signs);
-    other.fieldNames.forEach(name -> field(name).addAll(other.field(name)));
+    addOwn(other);
+    other.fieldNames.forEach(field -> field(field).addAll(other.field(field)));
     if (other.element != null) {
       element().addAll(other.element);
+    }
+  }
+
+  /** Adds what leaves the type as it is or widens it. Values that showed the rest will not fit. */
+  void addWidening(Evidence other) {
+    if (isText()) {
+      addOwn(other);
+    } else {
+      int whole = wholeDigits;
+      int fraction = fractionDigits;
+      addDigits(other.wholeDigits, other.fractionDigits);
+      if (isText()) {
+        wholeDigits = whole;
+        fractionDigits = fraction;
+      }
+      currencies = currencies.isEmpty() ? other.currencies : currencies;
+      for (Sign sign : other.signs) {
+        if (signs.add(sign) && isText()) {
+          signs.remove(sign);
+        }
+      }
+    }
+    other.fieldNames.forEach(field -> field(field).addWidening(other.field(field)));
+    if (other.element != null) {
+      element().addWidening(other.element);
+    }
+  }
+
+  private void addOwn(Evidence other) {
+    signs.addAll(other.signs);
+    addDigits(other.wholeDigits, other.fractionDigits);
+    other.currencies.codePoints().forEach(sign -> addCurrency(Character.toString(sign)));
+  }
+
+  /** Keeps text as text from now on, because rows that were not examined may hold any. */
+  void fixText() {
+    if (isText()) {
+      add(Sign.TEXT);
+    }
+    fields.values().forEach(Evidence::fixText);
+    if (element != null) {
+      element.fixText();
     }
   }
 
@@ -72,18 +137,31 @@ public final class Evidence {
     return signs.contains(sign);
   }
 
+  public boolean isEmpty() {
+    return signs.isEmpty();
+  }
+
+  Example example(Sign sign) {
+    return examples.getOrDefault(sign, new Example("", 0));
+  }
+
   /** The evidence for a field, which is added if it is new. */
-  public Evidence field(String name) {
+  public Evidence field(String field) {
     return fields.computeIfAbsent(
-        name,
+        field,
         added -> {
           fieldNames.add(added);
-          return new Evidence();
+          return new Evidence(added);
         });
   }
 
-  public boolean hasField(String name) {
-    return fields.containsKey(name);
+  /** A field's name as it was first spelt. */
+  public String name() {
+    return name;
+  }
+
+  public boolean hasField(String field) {
+    return fields.containsKey(field);
   }
 
   /** In the order of their first appearance. */
@@ -96,14 +174,6 @@ public final class Evidence {
       element = new Evidence();
     }
     return element;
-  }
-
-  String unclearValue() {
-    return unclearValue;
-  }
-
-  long unclearLine() {
-    return unclearLine;
   }
 
   DecimalMark mark() {
@@ -124,48 +194,22 @@ public final class Evidence {
         || (has(Sign.NEEDS_DAY_FIRST) && has(Sign.NEEDS_MONTH_FIRST));
   }
 
+  private boolean isText() {
+    return type().equals(Type.STRING);
+  }
+
   /** The narrowest type that changes none of the values. A value such as 1.234 counts as whole. */
   public Type type() {
-    boolean number = has(Sign.NUMBER) || has(Sign.NOT_FINITE);
-    boolean time = has(Sign.DATE) || has(Sign.LOCAL_TIME) || has(Sign.INSTANT);
-    long kinds =
-        Stream.of(number, time, has(Sign.BOOLEAN), has(Sign.OBJECT), has(Sign.ARRAY))
-            .filter(seen -> seen)
-            .count();
-    if (has(Sign.TEXT)
-        || kinds > 1
-        || (has(Sign.NUMBER_OR_DATE) && kinds == 1 && !number && !time)) {
-      return Type.STRING;
-    } else if (number) {
-      return numberType();
-    } else if (has(Sign.INSTANT)) {
-      return has(Sign.DATE) || has(Sign.LOCAL_TIME) ? Type.STRING : Type.TIMESTAMP;
-    } else if (has(Sign.LOCAL_TIME)) {
-      return Type.TIMESTAMP_NTZ;
-    } else if (time || has(Sign.NUMBER_OR_DATE)) {
-      return Type.DATE;
-    } else if (has(Sign.ARRAY)) {
-      return Type.array(element().nestedType());
-    } else if (!fieldNames.isEmpty()) {
-      return new Type.Struct(
-          fieldNames.stream().map(name -> new Field(name, field(name).nestedType())).toList());
-    }
-    return has(Sign.BOOLEAN) ? Type.BOOLEAN : Type.STRING;
+    return NarrowestType.of(this);
   }
 
-  private Type numberType() {
-    if (has(Sign.CODE) || !has(Sign.NUMBER)) {
-      return Type.STRING;
-    } else if (has(Sign.FRACTION) || has(Sign.NOT_FINITE)) {
-      return has(Sign.BEYOND_DOUBLE) ? Type.STRING : Type.DOUBLE;
-    }
-    // Whole numbers in groups, such as 555 123 456, are as often phone numbers.
-    return has(Sign.GROUPED_BY_SPACES) ? Type.STRING : Type.LONG;
-  }
-
-  private Type nestedType() {
-    return has(Sign.UNCLEAR_ORDER) || has(Sign.NEEDS_DAY_FIRST) || has(Sign.NEEDS_MONTH_FIRST)
-        ? Type.STRING
-        : type();
+  /** The given type if it holds the numbers, or else the nearest one of its precision that does. */
+  public Optional<Type> decimalNear(Type.Decimal usual) {
+    int most = usual.precision() - wholeDigits;
+    return most < fractionDigits
+        ? Optional.empty()
+        : Optional.of(
+            Type.decimal(
+                usual.precision(), Math.max(fractionDigits, Math.min(most, usual.scale()))));
   }
 }

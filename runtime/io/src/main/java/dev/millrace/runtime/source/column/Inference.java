@@ -1,7 +1,8 @@
 package dev.millrace.runtime.source.column;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.api.frame.Type;
-import dev.millrace.runtime.source.column.Evidence.Sign;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.value.DateOrder;
@@ -10,37 +11,27 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Decides each column's type from all files, and how each file spells it. */
+/**
+ * Decides each column's type from all files, earlier ones included, and how each file spells it.
+ */
 public final class Inference {
-  /**
-   * What one file showed.
-   *
-   * @param columns has a field for each column
-   * @param semicolons whether semicolons part its cells, as they do where the decimal mark is a
-   *     comma
-   */
-  public record Sample(String file, Evidence columns, boolean semicolons) {}
-
-  public static final String UNCLEAR_MARK =
-      "may be a fraction or a number in the thousands. Set the option 'decimalMark' to '.' or ','.";
-
   private final String alias;
   private final SourceOptions options;
-  private final List<Sample> samples;
-  private final List<DecimalMark> fileMarks;
+  private final ColumnDecisions earlier;
+  private final List<FileSpelling> files;
   private final List<Column> columns = new ArrayList<>();
+  private final Map<String, Evidence> evidence = new HashMap<>();
   private final List<Map<String, Column>> columnsByFile = new ArrayList<>();
 
-  public Inference(String alias, SourceOptions options, List<Sample> samples) {
+  public Inference(
+      String alias, SourceOptions options, List<Sample> samples, ColumnDecisions earlier) {
     this.alias = alias;
     this.options = options;
-    this.samples = samples;
-    this.fileMarks = samples.stream().map(Inference::markOf).toList();
+    this.earlier = earlier;
+    this.files = samples.stream().map(sample -> new FileSpelling(alias, options, sample)).toList();
     samples.forEach(sample -> columnsByFile.add(Column.byName()));
   }
 
@@ -49,136 +40,97 @@ public final class Inference {
     return columns;
   }
 
+  /** By column, for those whose type was inferred. */
+  public Map<String, Evidence> evidence() {
+    return evidence;
+  }
+
   /** How a file spells a column, or null when it does not have it. */
   public @Nullable Column columnIn(int file, String name) {
     return columnsByFile.get(file).get(name);
   }
 
-  /** Adds a column, under the type that the options or an earlier decision fixed, if they did. */
-  public void decide(String name, @Nullable Column earlier) {
-    List<Integer> files =
-        IntStream.range(0, samples.size())
-            .filter(file -> samples.get(file).columns().hasField(name))
+  /** Adds a column. A type that earlier files gave it may widen, but never becomes text. */
+  public Column decide(String name, @Nullable Column before) {
+    List<Integer> having =
+        IntStream.range(0, files.size())
+            .filter(file -> files.get(file).sample().columns().hasField(name))
             .boxed()
             .toList();
-    Evidence all = new Evidence();
-    for (int file : files) {
-      Evidence own = samples.get(file).columns().field(name);
-      all.addAll(own);
-      if (own.contradictsItself() || isDottedCode(own, file)) {
-        all.add(Sign.TEXT);
+    Evidence all = before == null ? new Evidence() : earlier.evidenceFor(before);
+    Type fixed = options.declaredType(name);
+    if (fixed == null && before != null && !all.type().equals(before.type())) {
+      fixed = before.type();
+    }
+    Evidence added = new Evidence();
+    for (int file : having) {
+      added.addAll(own(file, name));
+      if (options.setsBadRowsAside()) {
+        // Which rows are bad must not depend on how the files fell into batches.
+        all.addWidening(own(file, name));
       }
     }
-    Type fixed =
-        Optional.ofNullable(options.declaredType(name))
-            .orElse(earlier == null ? null : earlier.type());
-    Type type = fixed == null ? all.type() : fixed;
+    all.addWidening(added);
     Column shared =
-        new Column(
-            name,
-            type,
-            agreed(
-                all.mark(),
-                earlier == null ? DecimalMark.UNKNOWN : earlier.mark(),
-                DecimalMark.UNKNOWN),
-            agreed(
-                all.order(),
-                earlier == null ? DateOrder.UNKNOWN : earlier.order(),
-                DateOrder.UNKNOWN));
-    if (all.contradictsItself()) {
-      shared = Column.of(name, type);
-    }
+        shared(name, requireNonNullElse(fixed, all.type()), added, before, all.currencies);
     Map<Integer, Column> spellings = new HashMap<>();
-    for (int file : files) {
-      Evidence own = samples.get(file).columns().field(name);
-      DecimalMark mark = type.kind().isNumeric() ? mark(shared, own, file) : DecimalMark.UNKNOWN;
-      if (own.has(mark == DecimalMark.COMMA ? Sign.UNCLEAR_COMMA : Sign.UNCLEAR_POINT)) {
+    for (int file : having) {
+      Column spelt = files.get(file).spell(shared);
+      if (own(file, name)
+          .has(spelt.mark() == DecimalMark.COMMA ? Sign.UNCLEAR_COMMA : Sign.UNCLEAR_POINT)) {
         all.add(Sign.FRACTION);
       }
-      spellings.put(file, new Column(name, type, mark, order(shared, own, file)));
+      if (fixed == null) {
+        files.get(file).refuseIfAlsoText(spelt, all);
+      }
+      spellings.put(file, spelt);
     }
-    Type decided = fixed == null ? all.type() : fixed;
-    columns.add(new Column(name, decided, shared.mark(), shared.order()));
-    spellings.forEach(
-        (file, own) ->
-            columnsByFile.get(file).put(name, new Column(name, decided, own.mark(), own.order())));
+    if (fixed == null) {
+      keep(name, all, having);
+    }
+    Column decided = shared.as(requireNonNullElse(fixed, all.type()));
+    columns.add(decided);
+    spellings.forEach((file, spelt) -> columnsByFile.get(file).put(name, spelt.as(decided.type())));
+    return decided;
+  }
+
+  private Evidence own(int file, String name) {
+    return files.get(file).sample().columns().field(name);
+  }
+
+  private void keep(String name, Evidence all, List<Integer> having) {
+    if (all.type().kind().isNumeric() && all.currencies.codePoints().count() > 1) {
+      throw new SourceException(
+          alias,
+          "the column '"
+              + name
+              + "' holds amounts in several currencies ("
+              + all.currencies
+              + "). In the option 'schema', make it a string to keep their signs, or a number to drop them.");
+    }
+    if (having.stream().anyMatch(file -> !files.get(file).sample().isWhole())) {
+      all.fixText();
+    }
+    evidence.put(name, all);
+  }
+
+  /** The spelling on which the added files and the earlier ones agree. */
+  private static Column shared(
+      String name, Type type, Evidence added, @Nullable Column before, String currency) {
+    Column old = before == null ? Column.of(name, type) : before;
+    return added.contradictsItself()
+        ? new Column(name, type, DecimalMark.UNKNOWN, DateOrder.UNKNOWN, currency)
+        : new Column(
+            name,
+            type,
+            agreed(added.mark(), old.mark(), DecimalMark.UNKNOWN),
+            agreed(added.order(), old.order(), DateOrder.UNKNOWN),
+            currency);
   }
 
   private static <T> T agreed(T now, T before, T unknown) {
     return now.equals(unknown)
         ? before
         : before.equals(unknown) || before.equals(now) ? now : unknown;
-  }
-
-  /** The mark on which the file's columns of fractions agree. */
-  private static DecimalMark markOf(Sample sample) {
-    Evidence numbers = new Evidence();
-    sample.columns().fieldNames().stream()
-        .map(sample.columns()::field)
-        .filter(column -> column.type().equals(Type.DOUBLE))
-        .forEach(numbers::addAll);
-    return numbers.mark();
-  }
-
-  /** Values such as 192.168.100.200, in a file with no other sign of points between thousands. */
-  private boolean isDottedCode(Evidence own, int file) {
-    return own.has(Sign.NEEDS_COMMA)
-        && fileMarks.get(file) != DecimalMark.COMMA
-        && !own.has(Sign.FRACTION)
-        && !samples.get(file).semicolons();
-  }
-
-  private DecimalMark mark(Column shared, Evidence own, int file) {
-    DecimalMark usual =
-        own.has(Sign.UNCLEAR_POINT)
-                && !own.has(Sign.UNCLEAR_COMMA)
-                && !samples.get(file).semicolons()
-            ? DecimalMark.POINT
-            : DecimalMark.UNKNOWN;
-    DecimalMark mark =
-        Stream.of(options.decimalMark(), own.mark(), usual, fileMarks.get(file), shared.mark())
-            .filter(known -> known != DecimalMark.UNKNOWN)
-            .findFirst()
-            .orElse(DecimalMark.UNKNOWN);
-    boolean guessed = own.mark() == DecimalMark.UNKNOWN && usual == DecimalMark.POINT;
-    boolean unclear = own.has(Sign.UNCLEAR_POINT) || own.has(Sign.UNCLEAR_COMMA);
-    DecimalMark nearby =
-        fileMarks.get(file) == DecimalMark.UNKNOWN ? shared.mark() : fileMarks.get(file);
-    if ((unclear && mark == DecimalMark.UNKNOWN) || (guessed && nearby == DecimalMark.COMMA)) {
-      throw unclear(shared, own, file, UNCLEAR_MARK);
-    }
-    return mark;
-  }
-
-  private DateOrder order(Column shared, Evidence own, int file) {
-    DateOrder order =
-        Stream.of(options.dateOrder(), own.order(), shared.order())
-            .filter(known -> known != DateOrder.UNKNOWN)
-            .findFirst()
-            .orElse(DateOrder.UNKNOWN);
-    if (order == DateOrder.UNKNOWN
-        && own.has(Sign.UNCLEAR_ORDER)
-        && List.of(Type.DATE, Type.TIMESTAMP, Type.TIMESTAMP_NTZ).contains(shared.type())) {
-      throw unclear(
-          shared,
-          own,
-          file,
-          "may have the day or the month first. Set the option 'dateFormat', such as dd/MM/yyyy or MM/dd/yyyy.");
-    }
-    return order;
-  }
-
-  private SourceException unclear(Column column, Evidence own, int file, String problem) {
-    String line = own.unclearLine() > 0 ? ", line " + own.unclearLine() : "";
-    return new SourceException(
-        alias,
-        samples.get(file).file()
-            + line
-            + ", column '"
-            + column.name()
-            + "': "
-            + SourceException.quote(own.unclearValue())
-            + " "
-            + problem);
   }
 }

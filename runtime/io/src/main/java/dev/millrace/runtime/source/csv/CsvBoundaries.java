@@ -72,7 +72,7 @@ final class CsvBoundaries {
 
   private void scan(String chunk, long offset) {
     for (int at = 0; at < chunk.length(); ) {
-      int found = chunk.indexOf('"', at);
+      int found = chunk.indexOf(layout.dialect().quoting().quote(), at);
       int quote = found < 0 ? chunk.length() : found;
       if (!quoted) {
         for (int next = at; firstRow == NONE && next < quote; next++) {

@@ -2,8 +2,12 @@ package dev.millrace.runtime.source.csv;
 
 import dev.millrace.runtime.source.column.Evidence;
 import dev.millrace.runtime.source.column.Examiner;
-import dev.millrace.runtime.source.column.Inference;
+import dev.millrace.runtime.source.column.Sample;
+import dev.millrace.runtime.source.column.Sign;
 import dev.millrace.runtime.source.value.DecimalMark;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** One pass over a CSV file's first rows, to see what its columns hold. */
 final class CsvExamination implements CsvParser.Cells {
@@ -15,10 +19,15 @@ final class CsvExamination implements CsvParser.Cells {
   private final Evidence all = new Evidence();
   private final Evidence[] columns;
   private final CsvRows rows;
+  private final double[] sums;
+
+  /** The row's cells, held back while it may prove bad. */
+  private final List<char[]> held = new ArrayList<>();
 
   private boolean hasGap;
   private boolean holdsSum;
-  private final double[] sums;
+  private boolean hasBadRows;
+  private boolean keepsQuotes;
 
   CsvExamination(CsvLayout layout) {
     this.layout = layout;
@@ -30,15 +39,24 @@ final class CsvExamination implements CsvParser.Cells {
     this.rows = new CsvRows(layout, 0, layout.file().size(), this);
   }
 
-  Inference.Sample run(long characters) {
+  Sample run(long characters) {
+    boolean isWhole = false;
     try (rows) {
       long count = 0;
       long totalsLine = 0;
       boolean firstWasTyped = false;
-      while (rows.characters() <= characters || count == 0) {
+      while (rows.characters() <= characters || (count == 0 && !hasBadRows)) {
+        held.clear();
         if (!rows.next()) {
           rows.refuseTotals(totalsLine);
+          isWhole = true;
           break;
+        } else if (rows.bad() != null) {
+          hasBadRows = true;
+          continue;
+        }
+        for (int index = 0; index < held.size(); index++) {
+          examine(index, held.get(index), 0, held.get(index).length);
         }
         totalsLine =
             rows.saysTotal() && count > 0 && (hasGap || firstWasTyped || holdsSum)
@@ -47,17 +65,34 @@ final class CsvExamination implements CsvParser.Cells {
         if (holdsSum && count > 1) {
           rows.refuseTotals(totalsLine);
         }
-        firstWasTyped = !columns[0].has(Evidence.Sign.TEXT);
+        firstWasTyped = !columns[0].has(Sign.TEXT);
         count++;
       }
     }
-    return new Inference.Sample(layout.file().bytes().toString(), all, layout.hasSemicolons());
+    return new Sample(layout.file().bytes().toString(), all, layout.hasSemicolons(), isWhole);
+  }
+
+  boolean hasBadRows() {
+    return hasBadRows;
+  }
+
+  /** Whether a cell had quotes around it that were read as text. */
+  boolean keepsQuotes() {
+    return keepsQuotes;
   }
 
   @Override
-  public void add(int index, char[] text, int from, int to, boolean quoted) {
-    if (index == 0) {
+  public void add(int index, char[] text, int from, int to, boolean literal) {
+    keepsQuotes |= !literal && to - from > 1 && text[from] == '"' && text[to - 1] == '"';
+    if (layout.options().setsBadRowsAside()) {
+      held.add(Arrays.copyOfRange(text, from, to));
+    } else {
+      examine(index, text, from, to);
+    }
+  }
 
+  private void examine(int index, char[] text, int from, int to) {
+    if (index == 0) {
       hasGap = false;
       holdsSum = false;
     }

@@ -1,8 +1,11 @@
 package dev.millrace.runtime.source.csv;
 
 import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.source.column.Evidence;
 import dev.millrace.runtime.source.column.Examiner;
+import dev.millrace.runtime.source.column.Sign;
 import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.source.text.MalformedRow;
 import dev.millrace.runtime.source.value.Chars;
 import java.io.IOException;
 import java.io.StringReader;
@@ -10,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -41,20 +45,25 @@ final class CsvHead {
     }
   }
 
-  private final char separator;
-  private boolean padded;
+  private static final Pattern RULE = Pattern.compile("[-=+: ]*+");
+
+  private Dialect dialect;
   private final Examiner examiner;
   private final List<Row> rows = new ArrayList<>();
   private @Nullable String problem;
   private int first;
   private boolean mayHaveTitle;
+  private boolean isFirstRow;
+  private boolean startsQuoted;
+  private boolean hasNullMark;
 
-  CsvHead(String text, char separator, SourceOptions options) {
-    this.separator = separator;
-
+  CsvHead(String text, char separator, Quoting quoting, SourceOptions options) {
+    this.dialect = new Dialect(separator, quoting, false);
     this.examiner = new Examiner(options);
-    if (!parse(text) && separator != ' ') {
-      padded = true;
+    if (!parse(text)
+        && separator != ' '
+        && (text.contains(" " + quoting.quote()) || text.contains(quoting.quote() + " "))) {
+      dialect = new Dialect(separator, quoting, true);
       rows.clear();
       problem = null;
       parse(text);
@@ -70,30 +79,40 @@ final class CsvHead {
     List<String> unquoted = new ArrayList<>();
     List<String> cells = new ArrayList<>();
     CsvParser parser =
-        new CsvParser(
+        CsvParser.of(
             new StringReader(text),
-            separator,
-            padded,
-            (index, chars, from, to, quoted) -> {
-              cells.add(Chars.strip(new String(chars, from, to - from)));
-              unquoted.add(quoted ? "" : cells.get(index));
+            dialect,
+            (index, chars, from, to, literal) -> {
+              String cell = Chars.strip(new String(chars, from, to - from));
+              cells.add(cell);
+              unquoted.add(literal ? "" : cell);
+              startsQuoted |= literal && isFirstRow;
+              hasNullMark |= !literal && cell.equals("\\N");
             });
     // A row is kept once the next one starts, so the last, which may be cut short, never is.
     Row last = null;
+    isFirstRow = true;
     try {
       while (rows.size() < ROWS && parser.next()) {
         keep(last, parser.line());
-        last = new Row((int) parser.line(), 0, List.copyOf(cells));
+        boolean isRule = isRule(String.join(" ", cells));
+        last = new Row((int) parser.line(), 0, isRule ? List.of() : List.copyOf(cells));
+        isFirstRow = false;
         cells.clear();
       }
-    } catch (CsvParser.Malformed e) {
+    } catch (MalformedRow e) {
       keep(last, parser.line());
       problem = e.getMessage();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return !CsvParser.TEXT_AFTER_QUOTE.equals(problem)
-        && unquoted.stream().noneMatch(cell -> cell.startsWith("\""));
+        && unquoted.stream().noneMatch(cell -> cell.indexOf(dialect.quoting().quote()) == 0);
+  }
+
+  /** Whether a line only draws a border, as database tools and reports do. */
+  static boolean isRule(String line) {
+    return (line.contains("---") || line.contains("===")) && RULE.matcher(line).matches();
   }
 
   private void keep(@Nullable Row row, long nextLine) {
@@ -154,7 +173,7 @@ final class CsvHead {
   }
 
   Type typeOf(String cell) {
-    return examiner.typeOf(cell);
+    return examiner.alone(cell).type();
   }
 
   /** Whether some word of the row stands above nothing but numbers or dates. */
@@ -181,7 +200,36 @@ final class CsvHead {
   }
 
   private boolean isWord(String cell) {
-    return !cell.isEmpty() && typeOf(cell).equals(Type.STRING);
+    Evidence shown = examiner.alone(cell);
+    return !shown.isEmpty() && !shown.has(Sign.NULL_WORD) && shown.type().equals(Type.STRING);
+  }
+
+  /**
+   * Whether the first row's numbers count its columns, as 0, 1, 2 does, and the rows below are
+   * unlike it.
+   */
+  boolean hasNumberedColumns() {
+    Row top = rows.get(first);
+    List<Integer> numbered =
+        IntStream.range(0, top.extent())
+            .filter(column -> !typeOf(top.cell(column)).equals(Type.STRING))
+            .boxed()
+            .toList();
+    if (numbered.size() < 2
+        || !numbered.stream().allMatch(column -> top.cell(column).matches("\\d{1,9}"))) {
+      return false;
+    }
+    int start = Integer.parseInt(top.cell(numbered.get(0)));
+    List<Row> below = rowsBelowHeader();
+    return IntStream.range(0, numbered.size())
+            .allMatch(at -> Integer.parseInt(top.cell(numbered.get(at))) == start + at)
+        && (numbered.stream()
+                .allMatch(
+                    column ->
+                        below.stream()
+                            .anyMatch(row -> typeOf(row.cell(column)).equals(Type.DOUBLE)))
+            || IntStream.range(0, top.extent())
+                .anyMatch(column -> isWord(top.cell(column)) && holdsOnlyValues(below, column)));
   }
 
   /** Whether no row of data could be the same as the header. */
@@ -272,11 +320,21 @@ final class CsvHead {
   }
 
   char separator() {
-    return separator;
+    return dialect.separator();
   }
 
-  boolean padded() {
-    return padded;
+  Dialect dialect() {
+    return dialect;
+  }
+
+  /** Whether the first row has a quoted cell. */
+  boolean startsQuoted() {
+    return startsQuoted;
+  }
+
+  /** Whether a cell is {@code \N}, which only writers that escape with backslashes use. */
+  boolean hasNullMark() {
+    return hasNullMark;
   }
 
   /** Why parsing stopped early, if it did. */

@@ -4,7 +4,6 @@ import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.source.column.Column;
 import dev.millrace.runtime.source.csv.CsvHead.Row;
 import dev.millrace.runtime.source.file.TextFile;
-import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.value.Limits;
@@ -14,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Works out a CSV file's separator, header and names from its first rows and the source's options.
@@ -25,23 +25,21 @@ public final class CsvSniffer {
   private final TextFile file;
   private final SourceOptions options;
   private final String text;
+  private final String rest;
+  private final int restOffset;
+  private final int restLines;
+  private @Nullable Character separator;
   private int offset;
   private int lines;
 
-  private CsvSniffer(TextFile file, SourceOptions options) {
+  CsvSniffer(TextFile file, SourceOptions options) {
+    int skipped = Objects.requireNonNullElse(options.skipRows(), 0);
     this.file = file;
     this.options = options;
-    this.text = file.head(2 * (CsvHead.ROWS + Objects.requireNonNullElse(options.skipRows(), 0)));
+    this.text = file.head(2 * (CsvHead.ROWS + skipped));
     this.offset = text.startsWith(TextFile.BYTE_ORDER_MARK) ? 1 : 0;
-  }
-
-  public static CsvLayout layoutOf(TextFile file, FileFormat format, SourceOptions options) {
-    return new CsvSniffer(file, options).layout(format == FileFormat.TSV ? '\t' : ',');
-  }
-
-  private CsvLayout layout(char usualSeparator) {
-    skipLines(Objects.requireNonNullElse(options.skipRows(), 0));
-    Character separator = options.separator();
+    this.separator = options.separator();
+    skipLines(skipped);
     if (text.regionMatches(true, offset, "sep=", 0, 4)
         && offset + 5 < text.length()
         && isLineEnd(offset + 5)
@@ -50,10 +48,49 @@ public final class CsvSniffer {
       separator = separator == null ? text.charAt(offset + 4) : separator;
       skipLines(1);
     }
-    String rest = text.substring(offset);
+    this.rest = text.substring(offset);
+    this.restOffset = offset;
+    this.restLines = lines;
+  }
+
+  /** Whether the whole file is white space. */
+  boolean isBlank() {
+    return text.replace(TextFile.BYTE_ORDER_MARK, "").isBlank() && text.length() < CsvHead.ROWS;
+  }
+
+  CsvHead head(char with, Quoting quoting) {
+    if (with == quoting.quote() || with == quoting.escape()) {
+      throw file.problem(
+          "has the separator '" + with + "', which cannot also be its quote or escape character.");
+    }
+    return new CsvHead(rest, with, quoting, options);
+  }
+
+  /** The first rows, under the separator that makes the best table of them. */
+  CsvHead bestHead(char usualSeparator) {
     refuseOtherFormats(rest.stripLeading());
-    CsvHead head =
-        separator == null ? bestHead(rest, usualSeparator) : new CsvHead(rest, separator, options);
+    Quoting quoting =
+        options.quote() == null
+            ? Quoting.STANDARD
+            : new Quoting(options.quote(), SourceOptions.NONE, Quoting.Escapes.NOWHERE);
+    if (separator != null) {
+      return head(separator, quoting);
+    }
+    CsvHead best = null;
+    for (char candidate : SEPARATORS) {
+      if (rest.indexOf(candidate) >= 0) {
+        CsvHead head = head(candidate, quoting);
+        if (head.fit() > (best == null ? 0 : best.fit())) {
+          best = head;
+        }
+      }
+    }
+    return best == null ? head(usualSeparator, quoting) : best;
+  }
+
+  CsvLayout layout(CsvHead head) {
+    offset = restOffset;
+    lines = restLines;
     List<Row> table = head.table();
     if (table.isEmpty()) {
       throw head.problem() != null
@@ -63,7 +100,7 @@ public final class CsvSniffer {
                   ? "starts with a row longer than the limit of "
                       + Limits.CELL_CHARACTERS
                       + " characters."
-                  : "is empty: it has no header and no rows.");
+                  : "is empty: its first " + CsvHead.ROWS + " lines have no header and no row.");
     }
     Row top = table.get(0);
     boolean header = !Boolean.FALSE.equals(options.header());
@@ -72,10 +109,9 @@ public final class CsvSniffer {
     }
     skipLines(top.line() - 1);
     int topStart = offset;
-    int topLines = top.nextLine() - top.line();
-    boolean spaced =
-        isSpaced(text.substring(topStart).lines().findFirst().orElse(""), head.separator());
-    skipLines(header ? topLines : 0);
+    boolean spaced = isSpaced(currentLine(), head.separator());
+    skipLines(header ? top.nextLine() - top.line() : 0);
+    skipLines(header && CsvHead.isRule(currentLine().replace(head.separator(), ' ')) ? 1 : 0);
     int width =
         Math.max(
             top.extent(),
@@ -83,11 +119,15 @@ public final class CsvSniffer {
     if (!header && options.schema().size() != width) {
       width = top.cells().size();
     }
-    // Rows may end in a separator that the header lacks, but only if they all do.
-    int narrowest = 0;
-    for (Row row : head.rowsBelowHeader()) {
-      narrowest = narrowest == 0 ? row.cells().size() : Math.min(narrowest, row.cells().size());
+    if (!header && options.padsShortRows()) {
+      width =
+          Math.max(
+              Math.max(width, options.schema().size()),
+              table.stream().mapToInt(Row::extent).max().orElse(0));
     }
+    // Rows may end in a separator that the header lacks, but only if they all do.
+    int narrowest =
+        head.rowsBelowHeader().stream().mapToInt(row -> row.cells().size()).min().orElse(0);
     // Where titles come again with the header, they would pass for rows.
     boolean hasTitles =
         !text.substring(0, topStart).replace(TextFile.BYTE_ORDER_MARK, "").isBlank();
@@ -95,7 +135,8 @@ public final class CsvSniffer {
     return new CsvLayout(
         file,
         options,
-        new CsvLayout.Dialect(head.separator(), head.padded() || spaced, spaced),
+        new Dialect(head.separator(), head.dialect().quoting(), head.dialect().padded() || spaced),
+        spaced,
         new CsvLayout.Start(
             characters,
             text.substring(0, characters).getBytes(Charset.forName(file.encoding())).length,
@@ -103,20 +144,13 @@ public final class CsvSniffer {
         header ? List.copyOf(top.cells().subList(0, top.extent())) : List.of(),
         header && !hasTitles && head.isHeaderUnmistakable(),
         names(top, width, header),
-        Math.max(top.cells().size(), narrowest));
+        Math.max(width, Math.max(top.cells().size(), narrowest)),
+        // A program that turns each line end into two leaves an empty line after every row.
+        width == 1 && !text.contains("\r\r\n"));
   }
 
-  private CsvHead bestHead(String rest, char usualSeparator) {
-    CsvHead best = null;
-    for (char separator : SEPARATORS) {
-      if (rest.indexOf(separator) >= 0) {
-        CsvHead head = new CsvHead(rest, separator, options);
-        if (head.fit() > (best == null ? 0 : best.fit())) {
-          best = head;
-        }
-      }
-    }
-    return best == null ? new CsvHead(rest, usualSeparator, options) : best;
+  private String currentLine() {
+    return text.substring(offset).lines().findFirst().orElse("");
   }
 
   private void refuseOtherFormats(String start) {
@@ -152,7 +186,7 @@ public final class CsvSniffer {
       Type below = next.isEmpty() ? type : head.typeOf(next);
       boolean namesYear = column > 0 && CsvHead.isYear(top.cell(column)) && !CsvHead.isYear(next);
       boolean alike = type.equals(below) || (type.kind().isNumeric() && below.kind().isNumeric());
-      if (alike && !type.equals(Type.STRING) && !namesYear) {
+      if (alike && !type.equals(Type.STRING) && !namesYear && !head.hasNumberedColumns()) {
         throw file.problem(
             0,
             line,

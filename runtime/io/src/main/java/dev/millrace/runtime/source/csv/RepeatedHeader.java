@@ -1,6 +1,7 @@
 package dev.millrace.runtime.source.csv;
 
 import dev.millrace.runtime.source.file.TextFile;
+import dev.millrace.runtime.source.text.MalformedRow;
 import dev.millrace.runtime.source.value.Chars;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -86,10 +87,10 @@ final class RepeatedHeader {
     return false;
   }
 
-  /** Hands on the row that has just ended, unless it is the header again. */
-  void endRow() {
+  /** Hands on the row that has just ended, unless it is the header again, which it returns. */
+  boolean endRow() {
     if (held.isEmpty()) {
-      return;
+      return false;
     }
     List<String> row = new ArrayList<>();
     Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -101,7 +102,7 @@ final class RepeatedHeader {
       release();
     } else if (!repeats(row, header)) {
       if (marked || words.containsAll(names)) {
-        throw new CsvParser.Malformed(
+        throw new MalformedRow(
             "a file with another header seems to start here. "
                 + READ_APART
                 + "If the row is data, set the option 'repeatedHeaders' to keep.");
@@ -109,14 +110,16 @@ final class RepeatedHeader {
       release();
     } else if (skips || marked) {
       held.clear();
+      return true;
     } else if (row.containsAll(header)) {
-      throw new CsvParser.Malformed(
+      throw new MalformedRow(
           "the row repeats the header. "
               + READ_APART
               + "Or set the option 'repeatedHeaders' to skip or keep.");
     } else {
       release();
     }
+    return false;
   }
 
   private void release() {
@@ -124,6 +127,11 @@ final class RepeatedHeader {
       char[] text = held.get(index).toCharArray();
       rows.take(index, text, 0, text.length, heldInQuotes.get(index));
     }
+    held.clear();
+  }
+
+  /** Forgets a row that was malformed. */
+  void reset() {
     held.clear();
   }
 }

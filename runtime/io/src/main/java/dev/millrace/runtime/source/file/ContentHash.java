@@ -1,5 +1,6 @@
 package dev.millrace.runtime.source.file;
 
+import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.storage.Sha256;
 import java.io.IOException;
 import java.io.InputStream;
@@ -7,15 +8,16 @@ import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
 import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
 
 /** The hash by which a file is known again. */
 public final class ContentHash {
   private ContentHash() {}
 
   /** Of the unpacked bytes. Those of an archive are its data files', one after another. */
-  public static String unpacked(FileBytes file) {
+  public static String unpacked(FileBytes file, @Nullable FileFormat format) {
     MessageDigest digest = Sha256.start();
-    for (FileBytes member : file.members(FileListing::mayBeData)) {
+    for (FileBytes member : file.members(name -> FileListing.mayBeData(name, format))) {
       try (InputStream content = member.unpacked(0, member.size())) {
         add(content, digest);
       } catch (IOException e) {

@@ -3,6 +3,7 @@ package dev.millrace.runtime.source.file;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.spelling.Names;
+import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
@@ -23,23 +24,28 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the data files that a path, a folder or a glob stands for. */
 public final class FileListing {
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[{]");
 
-  /** Hidden files, markers, unfinished downloads, editors' leftovers and notes. */
+  /** Hidden files, markers, unfinished downloads and editors' leftovers. */
   private static final Pattern NOT_DATA =
       Pattern.compile(
-          "(?is)\\..*|_[^=]*|~\\$.*|.*(~|\\.(tmp|temp|part|partial|crdownload|_copying_|crc|swp|bak|md))|readme(\\.txt)?|thumbs\\.db|desktop\\.ini");
+          "(?is)\\..*|_[^=]*|~\\$.*|.*(~|\\.(tmp|temp|part|partial|crdownload|_copying_|crc|swp|bak))|thumbs\\.db|desktop\\.ini");
+
+  private static final Pattern NOTES = Pattern.compile("(?is).*\\.md|readme(\\.txt)?");
 
   private static final String DELTA_LOG = "_delta_log";
   private static final int MAX_DEPTH = 32;
 
   private final String alias;
+  private final @Nullable FileFormat format;
   private final Function<String, Location> locate;
 
-  public FileListing(String alias, Function<String, Location> locate) {
+  public FileListing(String alias, @Nullable FileFormat format, Function<String, Location> locate) {
+    this.format = format;
     this.alias = alias;
     this.locate = locate;
   }
@@ -152,14 +158,14 @@ public final class FileListing {
     Set<String> links = linksIn(folder);
     boolean hasLinks = !links.isEmpty();
     for (String link : links) {
-      if (!NOT_DATA.matcher(link).matches() && wanted.test(prefix + link)) {
+      if (mayBeData(link, format) && wanted.test(prefix + link)) {
         Links.requireTarget(alias, folder.resolve(link).localPath().orElseThrow());
       }
     }
     for (Location.Entry entry : folder.list()) {
       String name = entry.location().name();
       String path = prefix + name;
-      if (NOT_DATA.matcher(name).matches()) {
+      if (!mayBeData(name, format)) {
         isTable |= name.equals(DELTA_LOG);
       } else if (entry.isFolder() && (searchDepth > 1 || wanted.test(path))) {
         if (!links.contains(name)
@@ -202,7 +208,9 @@ public final class FileListing {
         alias, location + " does not exist" + Names.hint(location.name(), beside) + ".");
   }
 
-  public static boolean mayBeData(String name) {
-    return !NOT_DATA.matcher(name).matches();
+  /** Notes count as data only where any file does. */
+  public static boolean mayBeData(String name, @Nullable FileFormat format) {
+    return !NOT_DATA.matcher(name).matches()
+        && ((format != null && format.isRaw()) || !NOTES.matcher(name).matches());
   }
 }

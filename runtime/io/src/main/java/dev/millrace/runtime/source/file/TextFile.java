@@ -1,6 +1,7 @@
 package dev.millrace.runtime.source.file;
 
 import dev.millrace.runtime.source.option.SourceException;
+import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.value.Limits;
 import java.io.IOException;
 import java.io.InputStream;
@@ -15,14 +16,25 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
+import org.jspecify.annotations.Nullable;
 
-/** A file's text. A byte order mark overrules the encoding, and stays in the text. */
-public record TextFile(FileBytes bytes, String encoding) implements Serializable {
+/**
+ * A file's text. A byte order mark overrules the encoding, and stays in the text.
+ *
+ * @param converter for a file that is not text itself
+ */
+public record TextFile(FileBytes bytes, String encoding, @Nullable Converter converter)
+    implements Serializable {
+  /** Gives a whole file as text. */
+  public interface Converter extends Serializable {
+    Reader open(FileBytes file) throws IOException;
+  }
+
   public static final int BUFFER = 1 << 16;
   public static final String BYTE_ORDER_MARK = "\ufeff";
 
   /** Unicode keeps this code for a program's own use, so no text has it. */
-  static final char NO_CHARACTER = '\uffff';
+  static final char NO_CHARACTER = SourceOptions.NONE;
 
   public long size() {
     return bytes.size();
@@ -31,7 +43,9 @@ public record TextFile(FileBytes bytes, String encoding) implements Serializable
   /** Whether reading can start after any byte that is a line feed. */
   public boolean isSplittable() throws IOException {
     String name = Charset.forName(encoding).name();
-    if (bytes.isPacked() || !name.matches("UTF-8|US-ASCII|ISO-8859-.*|windows-125.")) {
+    if (converter != null
+        || bytes.isPacked()
+        || !name.matches("UTF-8|US-ASCII|ISO-8859-.*|windows-125.")) {
       return false;
     }
     try (BOMInputStream start = marked(size())) {
@@ -41,7 +55,7 @@ public record TextFile(FileBytes bytes, String encoding) implements Serializable
 
   /** The text of a range of bytes. */
   public Reader open(long from, long to) throws IOException {
-    return open(from, to, CodingErrorAction.REPORT);
+    return converter == null ? open(from, to, CodingErrorAction.REPORT) : converter.open(bytes);
   }
 
   private Reader open(long from, long to, CodingErrorAction onError) throws IOException {

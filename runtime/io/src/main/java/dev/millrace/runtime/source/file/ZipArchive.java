@@ -16,11 +16,11 @@ import org.apache.commons.compress.archivers.zip.ZipFile;
 import org.apache.commons.io.input.ProxyInputStream;
 
 /** The files in a zip archive. */
-final class ZipArchive implements Closeable {
+public final class ZipArchive implements Closeable {
   private final ZipFile zip;
 
   /** Takes over the channel. */
-  ZipArchive(SeekableByteChannel channel) throws IOException {
+  public ZipArchive(SeekableByteChannel channel) throws IOException {
     try {
       zip = ZipFile.builder().setSeekableByteChannel(channel).setIgnoreLocalFileHeader(true).get();
     } catch (IOException | RuntimeException e) {
@@ -30,7 +30,7 @@ final class ZipArchive implements Closeable {
   }
 
   /** In order of name. */
-  List<String> names() throws IOException {
+  public List<String> names() throws IOException {
     List<String> names =
         Collections.list(zip.getEntries()).stream()
             .filter(entry -> !entry.isDirectory())
@@ -44,7 +44,7 @@ final class ZipArchive implements Closeable {
   }
 
   /** A file's bytes, which are checked against the archive's checksum at their end. */
-  InputStream open(String name) throws IOException {
+  public InputStream open(String name) throws IOException {
     ZipArchiveEntry entry = zip.getEntry(name);
     if (entry == null) {
       throw new ZipException(name + " is missing");

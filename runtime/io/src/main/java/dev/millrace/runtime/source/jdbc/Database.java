@@ -1,5 +1,7 @@
 package dev.millrace.runtime.source.jdbc;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.option.SourceException;
 import java.sql.Connection;
@@ -8,27 +10,27 @@ import java.sql.Driver;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Properties;
 import java.util.ServiceLoader;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Runs a source's query, in a read-only transaction of its own. */
+/** Reaches a source's table or query, in a read-only transaction of its own. */
 public final class Database {
-  private static final int FETCH_ROWS = 10_000;
+  private static final int FETCH_ROWS = 2_000;
 
-  /** Does something with the prepared query. */
   @FunctionalInterface
   interface Work<T> {
-    T with(PreparedStatement query) throws SQLException;
+    T with(Connection connection) throws SQLException;
   }
 
   private final String alias;
   private final String url;
+  private final Vendor vendor;
   private final Map<String, String> options = new HashMap<>();
   private final Secrets secrets;
   private final ClassLoader classLoader;
@@ -41,35 +43,87 @@ public final class Database {
       ClassLoader classLoader) {
     this.alias = alias;
     this.url = url;
+    this.vendor = Vendor.of(url);
     this.secrets = secrets;
     this.classLoader = classLoader;
     given.forEach((name, value) -> options.put(name, String.valueOf(value)));
   }
 
-  <T> T query(Work<T> work) {
+  String alias() {
+    return alias;
+  }
+
+  Vendor vendor() {
+    return vendor;
+  }
+
+  <T> T transaction(Work<T> work) {
     Properties login = new Properties();
+    login.putAll(vendor.properties());
     Stream.of("user", "password")
         .filter(options::containsKey)
         .forEach(name -> login.setProperty(name, options.get(name)));
     try (Connection connection = driver().connect(url, login)) {
       preferReadOnly(connection);
+      vendor.prepare(connection);
       connection.setAutoCommit(false);
-      String table = options.get("table");
-      try (PreparedStatement query =
-          connection.prepareStatement(
-              table == null
-                  ? options.get("query")
-                  : "SELECT * FROM " + quoted(table, connection.getMetaData()))) {
-        query.setFetchSize(FETCH_ROWS);
-        return work.with(query);
-      } finally {
-        connection.rollback();
+      Rollback rollback = connection::rollback;
+      try (rollback) {
+        return work.with(connection);
       }
     } catch (SQLException e) {
       // The cause is left out, as a driver's message may repeat the URL with its secrets.
       throw new SourceException(
           alias, "the database says: " + secrets.mask(String.valueOf(e.getMessage())));
     }
+  }
+
+  /** As a resource, a rollback that fails does not hide the failure before it. */
+  private interface Rollback extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
+  /** The query for all of the source's rows. */
+  String select(Connection connection) throws SQLException {
+    String query = options.get("query");
+    if (query != null) {
+      return query.strip().replaceFirst(";+$", "");
+    }
+    List<String> parts = new ArrayList<>();
+    for (String part : tableName(connection.getMetaData())) {
+      parts.add(quoted(part, connection));
+    }
+    return "SELECT * FROM " + String.join(".", parts);
+  }
+
+  static PreparedStatement prepare(Connection connection, String sql) throws SQLException {
+    PreparedStatement statement = connection.prepareStatement(sql);
+    statement.setFetchSize(FETCH_ROWS);
+    return statement;
+  }
+
+  /** The columns of the table's primary key. A query has none. */
+  List<String> primaryKey(Connection connection) throws SQLException {
+    List<String> columns = new ArrayList<>();
+    if (options.containsKey("table")) {
+      List<String> name = tableName(connection.getMetaData());
+      String schema = name.size() > 1 ? name.get(name.size() - 2) : connection.getSchema();
+      String catalog = vendor == Vendor.MYSQL && name.size() > 1 ? schema : connection.getCatalog();
+      try (ResultSet key =
+          connection.getMetaData().getPrimaryKeys(catalog, schema, name.get(name.size() - 1))) {
+        while (key.next()) {
+          columns.add(key.getString("COLUMN_NAME"));
+        }
+      }
+    }
+    return columns;
+  }
+
+  static String quoted(String name, Connection connection) throws SQLException {
+    String given = connection.getMetaData().getIdentifierQuoteString();
+    String quote = given.isBlank() ? "\"" : given;
+    return quote + name.replace(quote, quote + quote) + quote;
   }
 
   /** Found without DriverManager, which hides drivers of other class loaders than the caller's. */
@@ -87,10 +141,11 @@ public final class Database {
   }
 
   /**
-   * The name in quotes: as it is written if there is such a table, else in the letter case that the
+   * The name's parts: as it is written if there is such a table, else in the letter case that the
    * database gives plain names.
    */
-  private static String quoted(String table, DatabaseMetaData database) throws SQLException {
+  private List<String> tableName(DatabaseMetaData database) throws SQLException {
+    String table = requireNonNull(options.get("table"));
     String name = table;
     if (!exists(table.substring(table.lastIndexOf('.') + 1), database)) {
       name =
@@ -98,11 +153,7 @@ public final class Database {
               ? table.toUpperCase(Locale.ROOT)
               : database.storesLowerCaseIdentifiers() ? table.toLowerCase(Locale.ROOT) : table;
     }
-    String quote =
-        database.getIdentifierQuoteString().isBlank() ? "\"" : database.getIdentifierQuoteString();
-    return Arrays.stream(name.split("\\.", -1))
-        .map(part -> quote + part.replace(quote, quote + quote) + quote)
-        .collect(Collectors.joining("."));
+    return List.of(name.split("\\.", -1));
   }
 
   private static boolean exists(String table, DatabaseMetaData database) throws SQLException {

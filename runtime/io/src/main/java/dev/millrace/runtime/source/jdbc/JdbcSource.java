@@ -1,119 +1,60 @@
 package dev.millrace.runtime.source.jdbc;
 
-import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
-import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
-import dev.millrace.runtime.source.column.Column;
-import dev.millrace.runtime.source.column.ColumnNames;
-import dev.millrace.runtime.source.column.ColumnReader;
-import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A query's rows. They are fetched once, by this process, when they are first needed: every reader
- * and every retried task then sees the same rows, and the password goes to no executor.
+ * Rows from a database. They are fetched once, by this process, when they are first needed: every
+ * reader and every retried task then sees the same rows, and the password goes to no executor.
  */
 public final class JdbcSource implements Source {
-  private static final int BATCH_ROWS = 16_384;
-
   private final String name;
-  private final SourceOptions options;
-  private final List<JdbcColumn> columns;
   private final Schema schema;
-  private final Supplier<MemorySource> rows;
-  private @Nullable MemorySource fetched;
+  private final Supplier<RowSpool> fetch;
+  private @Nullable RowSpool rows;
 
-  public JdbcSource(String name, Database database, SourceOptions options) {
+  JdbcSource(String name, List<JdbcColumn> columns, Supplier<RowSpool> fetch) {
     this.name = name;
-    this.options = options;
-    this.columns = database.query(this::describe);
-    this.schema =
-        new Schema(
-            columns.stream().map(column -> new Field(column.name(), column.type())).toList());
-    this.rows = () -> database.query(this::fetch);
+    this.schema = schemaOf(columns);
+    this.fetch = fetch;
   }
 
-  private List<JdbcColumn> describe(PreparedStatement query) throws SQLException {
-    ResultSetMetaData prepared = query.getMetaData();
-    if (prepared != null) {
-      return columnsOf(prepared);
+  /** All rows. Where their values decide a type, they are fetched at once. */
+  public static Source of(Database database, SourceOptions options) {
+    JdbcQuery query = new JdbcQuery(database, options);
+    List<JdbcColumn> described = query.describe();
+    if (described.stream().noneMatch(JdbcColumn::isOpen)) {
+      return new JdbcSource(
+          database.alias(), described, () -> query.copy(described, 0).finish().orElseThrow());
     }
-    query.setMaxRows(1);
-    try (ResultSet result = query.executeQuery()) {
-      return columnsOf(result.getMetaData());
-    }
+    RowCopy first = query.copy(described, 0);
+    List<JdbcColumn> columns = first.settledColumns();
+    Optional<RowSpool> kept = first.finish();
+    return new JdbcSource(
+        database.alias(),
+        columns,
+        () -> kept.or(() -> query.copy(columns, 0).finish()).orElseThrow());
   }
 
-  private List<JdbcColumn> columnsOf(ResultSetMetaData result) throws SQLException {
-    List<JdbcColumn> found = new ArrayList<>();
-    ColumnNames names = new ColumnNames(name, List.of());
-    for (int position = 1; position <= result.getColumnCount(); position++) {
-      JdbcColumn column = JdbcColumn.of(result, position, options);
-      found.add(column);
-      names.addAll(List.of(column.name()));
-      if (names.names().size() < found.size()) {
-        throw new SourceException(
-            name, "the query has two columns named '" + column.name() + "'. Rename one with AS.");
-      }
-    }
-    names.requireDeclared(options);
-    return found;
+  static Schema schemaOf(List<JdbcColumn> columns) {
+    return new Schema(
+        columns.stream().map(column -> new Field(column.name(), column.type())).toList());
   }
 
-  private MemorySource fetch(PreparedStatement query) throws SQLException {
-    List<ColumnReader> readers =
-        columns.stream()
-            .map(column -> new ColumnReader(Column.of(column.name(), column.type()), options))
-            .toList();
-    List<Batch> batches = new ArrayList<>();
-    try (ResultSet result = query.executeQuery()) {
-      if (!columnsOf(result.getMetaData()).stream()
-          .map(JdbcColumn::name)
-          .toList()
-          .equals(schema.names())) {
-        throw new SourceException(name, "its columns changed during the run. Run again.");
-      }
-      long count = 0;
-      while (result.next()) {
-        count++;
-        for (int column = 0; column < readers.size(); column++) {
-          String text = columns.get(column).text(result);
-          if (text == null) {
-            readers.get(column).addNull();
-          } else if (!readers.get(column).add(text)) {
-            throw new SourceException(
-                name,
-                "row "
-                    + count
-                    + ", column '"
-                    + schema.field(column).name()
-                    + "': "
-                    + SourceException.quote(text)
-                    + " does not fit the type "
-                    + schema.type(column)
-                    + ". Give the column's type in the option 'schema', or cast it in a query.");
-          }
-        }
-        if (count % BATCH_ROWS == 0) {
-          batches.add(new Batch(BATCH_ROWS, readers.stream().map(ColumnReader::take).toList()));
-        }
-      }
-      batches.add(
-          new Batch((int) (count % BATCH_ROWS), readers.stream().map(ColumnReader::take).toList()));
+  synchronized RowSpool rows() {
+    if (rows == null) {
+      rows = fetch.get();
     }
-    return new MemorySource(name, schema, batches);
+    return rows;
   }
 
   @Override
@@ -128,18 +69,16 @@ public final class JdbcSource implements Source {
 
   @Override
   public long estimatedBytes() {
-    return rows().estimatedBytes();
+    return rows().bytes();
+  }
+
+  @Override
+  public OptionalLong estimatedRows() {
+    return OptionalLong.of(rows().rows());
   }
 
   @Override
   public List<Split> splits(ScanRequest request) {
-    return rows().splits(request);
-  }
-
-  private synchronized MemorySource rows() {
-    if (fetched == null) {
-      fetched = rows.get();
-    }
-    return fetched;
+    return rows().splits(request.columns());
   }
 }

@@ -3,7 +3,9 @@ package dev.millrace.runtime.source.json;
 import dev.millrace.runtime.source.column.Column;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the column or field that an object's key stands for. Used by one thread. */
@@ -18,10 +20,17 @@ final class JsonKeys {
 
   private final int[] lastPositions;
 
-  JsonKeys(List<String> names) {
+  /** For the fields of the object at {@code path}. */
+  JsonKeys(List<String> names, List<String> path, Map<List<String>, String> renamedKeys) {
     for (int position = 0; position < names.size(); position++) {
       positions.put(names.get(position), position);
     }
+    renamedKeys.forEach(
+        (id, name) -> {
+          if (id.subList(0, id.size() - 1).equals(path)) {
+            asWritten.put(id.get(id.size() - 1), positions.getOrDefault(name, UNKNOWN));
+          }
+        });
     lastKeys = new String[names.size() + 1];
     lastPositions = new int[names.size() + 1];
   }
@@ -34,5 +43,10 @@ final class JsonKeys {
       lastPositions[before] = position == null ? UNKNOWN : position;
     }
     return lastPositions[before];
+  }
+
+  /** The path of a field, as a {@link KeyClash} has it. */
+  static List<String> below(List<String> path, String name) {
+    return Stream.concat(path.stream(), Stream.of(name.toLowerCase(Locale.ROOT))).toList();
   }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
@@ -11,6 +12,7 @@ import dev.millrace.runtime.source.column.Column;
 import dev.millrace.runtime.source.column.ColumnReader;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.source.text.MalformedRow;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.util.ArrayList;
@@ -31,9 +33,9 @@ final class JsonRows extends JsonRecords {
     /** The last object that had this key. */
     long object;
 
-    Slot(@Nullable ColumnReader reader, List<String> keys) {
+    Slot(@Nullable ColumnReader reader, JsonKeys keys) {
       this.reader = reader;
-      this.keys = new JsonKeys(keys);
+      this.keys = keys;
     }
 
     ColumnReader reader() {
@@ -42,6 +44,7 @@ final class JsonRows extends JsonRecords {
   }
 
   private final SourceOptions options;
+  private final Map<List<String>, String> renamedKeys;
   private final Slot row;
   private final List<Slot> wanted = new ArrayList<>();
   private long objects;
@@ -49,10 +52,12 @@ final class JsonRows extends JsonRecords {
   JsonRows(JsonLayout layout, long from, long to, Schema known, Map<String, ColumnReader> readers) {
     super(layout, from, to);
     options = layout.options();
-    row = new Slot(null, known.names());
+    renamedKeys = layout.renamedKeys();
+    row = new Slot(null, new JsonKeys(known.names(), List.of(), renamedKeys));
     for (String name : known.names()) {
       ColumnReader reader = readers.get(name);
-      Slot slot = reader == null ? new Slot(null, List.of()) : slot(reader);
+      Slot slot =
+          reader == null ? new Slot(null, row.keys) : slot(reader, JsonKeys.below(List.of(), name));
       row.parts.add(slot);
       if (reader != null) {
         wanted.add(slot);
@@ -60,7 +65,7 @@ final class JsonRows extends JsonRecords {
     }
   }
 
-  private Slot slot(ColumnReader reader) {
+  private Slot slot(ColumnReader reader, List<String> path) {
     Column column = reader.column();
     List<String> keys = new ArrayList<>();
     List<Type> parts = new ArrayList<>();
@@ -74,12 +79,12 @@ final class JsonRows extends JsonRecords {
     } else if (column.type() instanceof Type.MapOf map) {
       parts.addAll(List.of(map.key(), map.value()));
     }
-    Slot slot = new Slot(reader, keys);
-    for (Type part : parts) {
+    Slot slot = new Slot(reader, new JsonKeys(keys, path, renamedKeys));
+    for (int part = 0; part < parts.size(); part++) {
       slot.parts.add(
           slot(
-              new ColumnReader(
-                  new Column(column.name(), part, column.mark(), column.order()), options)));
+              new ColumnReader(column.as(parts.get(part)), options),
+              keys.isEmpty() ? path : JsonKeys.below(path, keys.get(part))));
     }
     return slot;
   }
@@ -129,14 +134,14 @@ final class JsonRows extends JsonRecords {
       if (!(token.isNumeric()
           ? reader.addJsonNumber(text, from, to)
           : reader.addJsonText(text, from, to))) {
-        throw problem(reader.misfit(parser.getText()));
+        throw new MalformedRow(reader.misfit(parser.getText()));
       }
     } else if (opens(token, type)) {
       reader.addValue(nested(slot));
     } else {
       String json = asText();
       if (!type.equals(Type.STRING) || !reader.add(json)) {
-        throw problem(reader.misfit(json));
+        throw new MalformedRow(reader.misfit(json));
       }
     }
   }
@@ -152,7 +157,13 @@ final class JsonRows extends JsonRecords {
       return nested(slot);
     }
     read(slot);
-    return slot.reader().take().get(0);
+    return last(slot.reader());
+  }
+
+  /** A bad row may have left a value before it. */
+  private static @Nullable Object last(ColumnReader reader) {
+    Vector values = reader.take();
+    return values.get(values.size() - 1);
   }
 
   private Object nested(Slot slot) throws IOException {
@@ -166,6 +177,7 @@ final class JsonRows extends JsonRecords {
   private List<@Nullable Object> elements(Slot element) throws IOException {
     List<@Nullable Object> elements = new ArrayList<>();
     while (parser.nextToken() != JsonToken.END_ARRAY) {
+      limitLength(elements.size());
       elements.add(value(element));
     }
     return elements;
@@ -187,13 +199,14 @@ final class JsonRows extends JsonRecords {
     for (String written = parser.nextFieldName();
         written != null;
         written = parser.nextFieldName()) {
-      Object key = keys.add(written) ? keys.take().get(0) : null;
+      Object key = keys.add(written) ? last(keys) : null;
       if (key == null) {
-        throw problem(keys.misfit(written));
+        throw new MalformedRow(keys.misfit(written));
       } else if (entries.containsKey(key)) {
         throw repeatedKey(written);
       }
       parser.nextToken();
+      limitLength(entries.size());
       entries.put(key, value(values));
     }
     return entries;
@@ -204,7 +217,8 @@ final class JsonRows extends JsonRecords {
     StringWriter text = new StringWriter();
     try (JsonGenerator json = JSON.createGenerator(text)) {
       json.copyCurrentEvent(parser);
-      while (!json.getOutputContext().inRoot()) {
+      for (int tokens = 0; !json.getOutputContext().inRoot(); tokens++) {
+        limitLength(tokens);
         if (parser.nextToken().isNumeric()) {
           json.writeNumber(parser.getText());
         } else {
@@ -215,17 +229,14 @@ final class JsonRows extends JsonRecords {
     return text.toString();
   }
 
-  private SourceException unknownKey(String key) {
-    return problem(
+  private MalformedRow unknownKey(String key) {
+    return new MalformedRow(
         "the key "
             + SourceException.quote(key)
             + " is not among the columns that earlier records or the option 'schema' gave. Add it to 'schema'.");
   }
 
-  private SourceException repeatedKey(String key) {
-    return problem(
-        "an object has the key "
-            + SourceException.quote(key)
-            + " twice, and letter case does not tell columns apart.");
+  private MalformedRow repeatedKey(String key) {
+    return new MalformedRow("an object has the key " + SourceException.quote(key) + " twice.");
   }
 }

@@ -9,10 +9,14 @@ public enum FileFormat {
   CSV("csv", "txt", "psv", "tbl", "dat"),
   TSV("tsv", "tab"),
   JSON("json", "jsonl", "ndjson"),
+  EXCEL("xlsx", "xlsm", "excel"),
+  TEXT("text"),
+  BINARY("binary"),
   PARQUET("parquet", "parq"),
   DELTA("delta");
 
-  public static final String CHOICES = "csv, tsv, json, jsonl, parquet or delta";
+  public static final String CHOICES =
+      "csv, tsv, json, jsonl, xlsx, parquet, delta, text or binary";
 
   private final String words;
 
@@ -26,6 +30,12 @@ public enum FileFormat {
   }
 
   public static Optional<FileFormat> ofFile(String name) {
-    return named(name.substring(name.lastIndexOf('.') + 1)).filter(format -> format != DELTA);
+    return named(name.substring(name.lastIndexOf('.') + 1))
+        .filter(format -> format != DELTA && !format.isRaw());
+  }
+
+  /** Whether any file can be read so, for a transform to parse. */
+  public boolean isRaw() {
+    return this == TEXT || this == BINARY;
   }
 }

@@ -7,6 +7,7 @@ import dev.millrace.runtime.source.value.Chars;
 import dev.millrace.runtime.source.value.DateOrder;
 import dev.millrace.runtime.source.value.DecimalMark;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,8 +20,12 @@ import org.jspecify.annotations.Nullable;
 public record SourceOptions(
     @Nullable FileFormat format,
     @Nullable Character separator,
+    @Nullable Character quote,
+    @Nullable Character escape,
     @Nullable Boolean header,
     @Nullable Integer skipRows,
+    @Nullable Integer footerRows,
+    boolean padsShortRows,
     @Nullable Boolean skipsTotals,
     @Nullable Boolean skipsRepeatedHeaders,
     @Nullable Boolean trim,
@@ -31,9 +36,18 @@ public record SourceOptions(
     String encoding,
     Schema schema,
     @Nullable String fileColumn,
+    @Nullable String sheet,
     boolean allowsEmpty,
+    Duration settleTime,
+    @Nullable Double maxBadShare,
     @Nullable Long version)
     implements Serializable {
+
+  /** The quote or escape character of a file that has none. No text holds this code. */
+  public static final char NONE = '\uffff';
+
+  private static final long SETTLE_SECONDS = 5;
+  private static final double MAX_BAD_SHARE = 0.25;
 
   /** From options that have been checked, and whose secrets have been filled in. */
   public static SourceOptions of(Map<String, Object> given) {
@@ -46,8 +60,12 @@ public record SourceOptions(
             .apply("separator")
             .map(text -> text.length() == 1 ? text.charAt(0) : '\t')
             .orElse(null),
+        option.apply("quote").map(SourceOptions::character).orElse(null),
+        option.apply("escape").map(SourceOptions::character).orElse(null),
         option.apply("header").map(Boolean::valueOf).orElse(null),
         option.apply("skipRows").map(Integer::valueOf).orElse(null),
+        option.apply("footerRows").map(Integer::valueOf).orElse(null),
+        option.apply("shortRows").isPresent(),
         option.apply("totalRows").map("skip"::equals).orElse(null),
         option.apply("repeatedHeaders").map("skip"::equals).orElse(null),
         option.apply("trim").map(Boolean::valueOf).orElse(null),
@@ -62,7 +80,10 @@ public record SourceOptions(
         option.apply("encoding").orElse("UTF-8"),
         schema(given.getOrDefault("schema", Map.of())),
         option.apply("fileColumn").orElse(null),
+        option.apply("sheet").orElse(null),
         option.apply("allowEmpty").map(Boolean::valueOf).orElse(false),
+        Duration.ofSeconds(option.apply("settleSeconds").map(Long::valueOf).orElse(SETTLE_SECONDS)),
+        given.get("badRows") instanceof Map<?, ?> badRows ? maxBadShare(badRows) : null,
         option.apply("version").map(Long::valueOf).orElse(null));
   }
 
@@ -98,5 +119,19 @@ public record SourceOptions(
     return pattern.startsWith("d")
         ? DateOrder.DAY_FIRST
         : pattern.startsWith("M") ? DateOrder.MONTH_FIRST : DateOrder.UNKNOWN;
+  }
+
+  private static char character(String option) {
+    return option.equals("none") ? NONE : option.charAt(0);
+  }
+
+  private static Double maxBadShare(Map<?, ?> badRows) {
+    Object share = badRows.get("maxShare");
+    return share == null ? MAX_BAD_SHARE : Double.parseDouble(share.toString());
+  }
+
+  /** Whether a row that cannot be read is set aside, and is no error. */
+  public boolean setsBadRowsAside() {
+    return maxBadShare != null;
   }
 }

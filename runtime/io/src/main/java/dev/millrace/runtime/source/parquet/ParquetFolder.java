@@ -3,119 +3,119 @@ package dev.millrace.runtime.source.parquet;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
-import dev.millrace.api.frame.Type;
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.parquet.FileColumns;
 import dev.millrace.runtime.parquet.ParquetSources;
 import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.ColumnDecisions;
 import dev.millrace.runtime.source.column.ColumnNames;
 import dev.millrace.runtime.source.column.DecidedSource;
 import dev.millrace.runtime.source.column.Evidence;
 import dev.millrace.runtime.source.column.Inference;
 import dev.millrace.runtime.source.column.PathColumns;
+import dev.millrace.runtime.source.column.Sample;
 import dev.millrace.runtime.source.file.InParallel;
 import dev.millrace.runtime.source.file.ListedFile;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.storage.Location;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Parquet files one schema, with the columns of their paths. */
 public final class ParquetFolder {
-  private static final List<Type> WHOLE_NUMBERS =
-      List.of(Type.BYTE, Type.SHORT, Type.INT, Type.LONG);
-
   private ParquetFolder() {}
 
   public static DecidedSource read(
-      String alias, List<ListedFile> files, SourceOptions options, List<Column> earlier) {
-    List<Schema> footers = InParallel.map(files, file -> footer(alias, file));
-    ColumnNames names = new ColumnNames(alias, earlier);
-    Map<String, Type> types = Column.byName();
-    for (int file = 0; file < files.size(); file++) {
-      Location location = files.get(file).entry().location();
-      names.addFile(location.toString(), footers.get(file).names());
-      for (Field field : footers.get(file).fields()) {
-        Column before = names.earlier(field.name());
-        Type fixed =
-            Optional.ofNullable(options.declaredType(field.name()))
-                .orElse(before == null ? null : before.type());
-        Type known = fixed != null ? fixed : types.getOrDefault(field.name(), field.type());
-        Type wider = wider(known, field.type());
-        if (wider == null || (fixed != null && !wider.equals(fixed))) {
-          throw new SourceException(
-              alias,
-              location
-                  + " has the column '"
-                  + field.name()
-                  + "' as "
-                  + field.type()
-                  + ", which does not fit "
-                  + known
-                  + ", its type in "
-                  + (options.declaredType(field.name()) == null
-                      ? "earlier files."
-                          + (wider == null
-                              ? ""
-                              : " Declare it as " + wider + " in the option 'schema'.")
-                      : "the option 'schema'."));
-        }
-        types.put(field.name(), wider);
+      String alias, List<ListedFile> files, SourceOptions options, ColumnDecisions earlier) {
+    List<FileColumns> footers = InParallel.map(files, file -> footer(alias, file));
+    ColumnNames names = new ColumnNames(alias, earlier.columns());
+    footers.forEach(file -> names.addFile(file.location().toString(), file.schema().names()));
+    Map<String, ParquetColumn> stored = Column.byName();
+    for (String name : names.names()) {
+      List<FileColumns> having =
+          footers.stream().filter(file -> file.schema().contains(name)).toList();
+      if (!having.isEmpty()) {
+        stored.put(
+            name,
+            ParquetColumn.of(
+                name, having, options.declaredType(name), names.earlier(name), earlier));
       }
     }
-    List<Inference.Sample> samples = new ArrayList<>();
+    List<Sample> samples = new ArrayList<>();
     for (int index = 0; index < files.size(); index++) {
       ListedFile file = files.get(index);
-      refuseHalfStoredPartitions(alias, file, footers.get(index), types);
+      refuseHalfStoredPartitions(alias, file, footers.get(index).schema(), stored.keySet());
       Evidence folders = new Evidence();
-      names.addAll(PathColumns.examine(file, folders, types::containsKey, options).keySet());
-      samples.add(new Inference.Sample(file.entry().location().toString(), folders, false));
+      names.addAll(PathColumns.examine(file, folders, stored::containsKey, options).keySet());
+      samples.add(new Sample(file.entry().location().toString(), folders, false, true));
     }
     names.requireDeclared(options);
-    Inference inference = new Inference(alias, options, samples);
+    Inference inference = new Inference(alias, options, samples, earlier);
     List<Column> columns = new ArrayList<>();
+    Map<String, Evidence> evidence = new HashMap<>(earlier.evidence());
+    Map<Integer, String> problems = new HashMap<>();
     for (String name : names.names()) {
-      Type type = types.get(name);
-      if (type == null) {
-        inference.decide(name, names.earlier(name));
+      ParquetColumn column = stored.get(name);
+      if (column != null) {
+        evidence.compute(name, (unused, before) -> column.isEmpty() ? new Evidence() : null);
+        problems.compute(columns.size(), (unused, none) -> column.problem());
       }
       columns.add(
-          type == null
-              ? inference.columns().get(inference.columns().size() - 1)
-              : Column.of(name, type));
+          column == null
+              ? inference.decide(name, names.earlier(name))
+              : Column.of(name, column.type()));
     }
-    Map<Location.Entry, List<@Nullable Object>> constants = new LinkedHashMap<>();
-    for (int file = 0; file < files.size(); file++) {
-      constants.put(
-          files.get(file).entry(), constants(alias, files.get(file), file, inference, options));
-    }
-    List<String> constantColumns =
+    evidence.putAll(inference.evidence());
+    Schema schema = PathColumns.withFileColumn(alias, columns, options);
+    List<String> pathColumns =
         PathColumns.withFileColumn(alias, inference.columns(), options).names();
+    List<Source> runs = new ArrayList<>();
+    for (int from = 0, to = 0; from < files.size(); from = to) {
+      List<String> absent = absentIn(footers.get(from), stored);
+      Map<Location.Entry, List<@Nullable Object>> constants = new LinkedHashMap<>();
+      for (; to < files.size() && absentIn(footers.get(to), stored).equals(absent); to++) {
+        List<@Nullable Object> values = constants(alias, files.get(to), to, inference, options);
+        absent.forEach(name -> values.add(null));
+        constants.put(files.get(to).entry(), values);
+      }
+      runs.add(
+          ParquetSources.read(
+              alias,
+              schema,
+              List.copyOf(constants.keySet()),
+              Stream.concat(pathColumns.stream(), absent.stream()).toList(),
+              entry -> requireNonNull(constants.get(entry)),
+              options.schema()::contains));
+    }
     Source source =
-        ParquetSources.read(
-            alias,
-            PathColumns.withFileColumn(alias, columns, options),
-            List.copyOf(constants.keySet()),
-            constantColumns,
-            entry -> requireNonNull(constants.get(entry)));
-    return new DecidedSource(source, columns);
+        runs.size() == 1 && problems.isEmpty() ? runs.get(0) : new ParquetRows(runs, problems);
+    return new DecidedSource(
+        source, new ColumnDecisions(columns, evidence, earlier.renamedKeys()), null);
+  }
+
+  private static List<String> absentIn(FileColumns file, Map<String, ParquetColumn> stored) {
+    return stored.entrySet().stream()
+        .filter(column -> column.getValue().absentIn().contains(file))
+        .map(Map.Entry::getKey)
+        .toList();
   }
 
   /** A column that some files store is read from the files, and would be null in this one. */
   private static void refuseHalfStoredPartitions(
-      String alias, ListedFile file, Schema own, Map<String, Type> stored) {
+      String alias, ListedFile file, Schema own, Set<String> stored) {
     file.partitions()
         .forEach(
             (name, value) -> {
-              if (stored.containsKey(name) && !own.contains(name) && value != null) {
+              if (stored.contains(name) && !own.contains(name) && value != null) {
                 throw new SourceException(
                     alias,
                     file.entry().location()
@@ -126,9 +126,9 @@ public final class ParquetFolder {
             });
   }
 
-  private static Schema footer(String alias, ListedFile file) {
+  private static FileColumns footer(String alias, ListedFile file) {
     try {
-      return ParquetSources.schema(file.entry());
+      return new FileColumns(file.entry());
     } catch (MillraceException e) {
       throw new SourceException(alias, String.valueOf(e.getMessage()), e);
     }
@@ -147,48 +147,5 @@ public final class ParquetFolder {
       values.add(file.relativePath());
     }
     return values;
-  }
-
-  /** A type for the values of both, or null. Reading fails on a long that a double would round. */
-  private static @Nullable Type wider(Type left, Type right) {
-    if (left.equals(right) || right.equals(Type.NULL)) {
-      return left;
-    } else if (left.equals(Type.NULL)) {
-      return right;
-    } else if (left.kind().isIntegral() && right.kind().isIntegral()) {
-      return WHOLE_NUMBERS.get(Math.max(WHOLE_NUMBERS.indexOf(left), WHOLE_NUMBERS.indexOf(right)));
-    } else if (Stream.of(left.kind(), right.kind())
-        .allMatch(kind -> kind.isFloating() || kind.isIntegral())) {
-      // pandas writes whole numbers as doubles in the files where one is missing.
-      return Type.DOUBLE;
-    } else if (left instanceof Type.Decimal one && right instanceof Type.Decimal other) {
-      int scale = Math.max(one.scale(), other.scale());
-      int precision =
-          scale + Math.max(one.precision() - one.scale(), other.precision() - other.scale());
-      return precision > Type.Decimal.MAX_PRECISION ? null : Type.decimal(precision, scale);
-    } else if (left instanceof Type.ArrayOf one && right instanceof Type.ArrayOf other) {
-      Type element = wider(one.element(), other.element());
-      return element == null ? null : Type.array(element);
-    } else if (left instanceof Type.Struct one && right instanceof Type.Struct other) {
-      return widerStruct(one, other);
-    }
-    return null;
-  }
-
-  private static @Nullable Type widerStruct(Type.Struct left, Type.Struct right) {
-    Schema known = new Schema(left.fields());
-    List<Field> fields = new ArrayList<>(left.fields());
-    for (Field field : right.fields()) {
-      int index = known.indexOf(field.name());
-      Type type = index < 0 ? field.type() : wider(known.type(index), field.type());
-      if (type == null) {
-        return null;
-      } else if (index < 0) {
-        fields.add(field);
-      } else {
-        fields.set(index, new Field(known.field(index).name(), type));
-      }
-    }
-    return new Type.Struct(fields);
   }
 }

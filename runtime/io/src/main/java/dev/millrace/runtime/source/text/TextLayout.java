@@ -2,19 +2,16 @@ package dev.millrace.runtime.source.text;
 
 import dev.millrace.api.frame.Schema;
 import dev.millrace.runtime.source.column.ColumnReader;
-import dev.millrace.runtime.source.column.Inference;
 import dev.millrace.runtime.source.file.TextFile;
 import java.io.IOException;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** How one text file holds its rows. */
 public interface TextLayout extends Serializable {
   TextFile file();
-
-  /** Examines the file's first rows, up to about that many characters. */
-  Inference.Sample examine(long characters);
 
   /** Offsets about {@code step} bytes apart at which a row starts, after the first. */
   List<Long> rowStarts(long step) throws IOException;
@@ -34,6 +31,11 @@ public interface TextLayout extends Serializable {
   interface Rows extends AutoCloseable {
     /** Reads a row, unless none is left. */
     boolean next();
+
+    /** The row just read, if it is bad and the options set such rows aside. */
+    default @Nullable BadRow bad() {
+      return null;
+    }
 
     /** About how many characters were read so far. */
     long characters();

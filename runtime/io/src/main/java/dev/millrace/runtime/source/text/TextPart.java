@@ -1,6 +1,7 @@
 package dev.millrace.runtime.source.text;
 
+import dev.millrace.runtime.source.file.FileBytes;
 import dev.millrace.runtime.source.file.ListedFile;
 
-/** A text file, or one in an archive, whose path then goes on below the archive's. */
-public record TextPart(ListedFile file, TextLayout layout) {}
+/** A file to read as text. The path of one in an archive goes on below the archive's. */
+public record TextPart(ListedFile file, FileBytes bytes, TextFormat format) {}

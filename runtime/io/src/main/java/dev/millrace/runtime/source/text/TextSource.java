@@ -7,14 +7,17 @@ import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
 import dev.millrace.runtime.source.column.Column;
+import dev.millrace.runtime.source.column.ColumnDecisions;
 import dev.millrace.runtime.source.column.ColumnNames;
 import dev.millrace.runtime.source.column.DecidedSource;
 import dev.millrace.runtime.source.column.Evidence;
 import dev.millrace.runtime.source.column.Inference;
 import dev.millrace.runtime.source.column.PathColumns;
+import dev.millrace.runtime.source.column.Sample;
 import dev.millrace.runtime.source.file.InParallel;
 import dev.millrace.runtime.source.file.ListedFile;
 import dev.millrace.runtime.source.file.TextFile;
+import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,12 +26,9 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** CSV and JSON files, under one decision about their columns. */
+/** Text files, under one decision about their columns. */
 public final class TextSource implements Source {
-  /** A source up to this size is examined whole, so none of its values can be a misfit. */
-  private static final long EXAMINED_WHOLE = 32 << 20;
 
-  private static final long EXAMINED_OF_LARGE_SOURCE = 4 << 20;
   public static final long EXAMINED_OF_ANY_FILE = 64 << 10;
   private static final long SPLIT_BYTES = 16 << 20;
 
@@ -52,19 +52,26 @@ public final class TextSource implements Source {
     this.options = options;
   }
 
+  /** Reads the files that {@code path} stands for. */
   public static DecidedSource read(
-      String alias, List<TextPart> parts, SourceOptions options, List<Column> earlier) {
-    List<ListedFile> files = parts.stream().map(TextPart::file).toList();
-    List<TextLayout> layouts = parts.stream().map(TextPart::layout).toList();
-    long examined =
-        layouts.stream()
-                    .mapToLong(layout -> layout.file().bytes().unpackedSize(layout.file().size()))
-                    .sum()
-                <= EXAMINED_WHOLE
-            ? EXAMINED_WHOLE
-            : Math.max(EXAMINED_OF_ANY_FILE, EXAMINED_OF_LARGE_SOURCE / files.size());
-    List<Inference.Sample> samples = InParallel.map(layouts, layout -> layout.examine(examined));
-    ColumnNames names = new ColumnNames(alias, earlier);
+      String alias,
+      String path,
+      List<TextPart> parts,
+      SourceOptions options,
+      ColumnDecisions earlier) {
+    Examination examined = Examination.of(parts, earlier);
+    List<ListedFile> files = examined.files();
+    List<TextLayout> layouts = examined.found().stream().map(TextFormat.Examined::layout).toList();
+    List<Sample> samples = examined.found().stream().map(TextFormat.Examined::sample).toList();
+    if (files.isEmpty()
+        && earlier.columns().isEmpty()
+        && !(options.allowsEmpty() && options.schema().size() > 0)) {
+      throw new SourceException(
+          alias,
+          path
+              + " is empty: it has no data files, or only empty ones. To read that as no rows, set the option 'allowEmpty' to true and give the columns in 'schema'.");
+    }
+    ColumnNames names = new ColumnNames(alias, earlier.columns());
     List<Map<String, @Nullable String>> partitions = new ArrayList<>();
     for (int file = 0; file < files.size(); file++) {
       Evidence columns = samples.get(file).columns();
@@ -87,7 +94,7 @@ public final class TextSource implements Source {
           .problem(
               "has no records to take columns from. To read that as no rows, give the columns in the option 'schema'.");
     }
-    Inference inference = new Inference(alias, options, samples);
+    Inference inference = new Inference(alias, options, samples, earlier);
     names.names().forEach(column -> inference.decide(column, names.earlier(column)));
     TextSource source =
         new TextSource(
@@ -95,7 +102,13 @@ public final class TextSource implements Source {
     for (int file = 0; file < files.size(); file++) {
       source.add(files.get(file), layouts.get(file), partitions.get(file), inference, file);
     }
-    return new DecidedSource(source, inference.columns());
+    ColumnDecisions decisions =
+        new ColumnDecisions(inference.columns(), inference.evidence(), examined.renamedKeys());
+    if (!options.setsBadRowsAside()) {
+      return new DecidedSource(source, decisions, null);
+    }
+    CheckedRows checked = new CheckedRows(source, files, requireNonNull(options.maxBadShare()));
+    return new DecidedSource(checked.good(), decisions, checked.bad());
   }
 
   private void add(
@@ -125,10 +138,11 @@ public final class TextSource implements Source {
     parts.add(new Part(layout, columns, constants));
   }
 
-  private static List<Long> rowStarts(TextLayout layout) {
+  private List<Long> rowStarts(TextLayout layout) {
     long size = layout.file().size();
     try {
-      return size <= SPLIT_BYTES
+      // After a bad row, only reading on from it tells where the next one starts.
+      return size <= SPLIT_BYTES || options.setsBadRowsAside()
           ? List.of()
           : layout.rowStarts(size / (size / SPLIT_BYTES + 1) + 1);
     } catch (IOException e) {

@@ -31,6 +31,12 @@ import org.jspecify.annotations.Nullable;
  * thread.
  */
 public final class DateText {
+  /** What becomes of a time with digits below a microsecond. */
+  public enum Nanoseconds {
+    CUT,
+    REFUSE
+  }
+
   /** How much a value says. */
   public enum Kind {
     DATE,
@@ -62,11 +68,14 @@ public final class DateText {
   /** A pattern is slow to parse by, and a column has few different days. */
   private final Map<String, Long> daysInOwnFormat = new HashMap<>();
 
+  private final boolean cutsNanos;
   private Kind kind = Kind.DATE;
   private long micros;
   private boolean usedOrder;
 
-  public DateText(@Nullable String dateFormat, @Nullable String timestampFormat) {
+  public DateText(
+      @Nullable String dateFormat, @Nullable String timestampFormat, Nanoseconds nanoseconds) {
+    this.cutsNanos = nanoseconds == Nanoseconds.CUT;
     for (String pattern : Arrays.asList(timestampFormat, dateFormat)) {
       if (pattern != null) {
         formats.add(formatter(pattern));
@@ -138,7 +147,7 @@ public final class DateText {
         if (kind == Kind.DATE && daysInOwnFormat.size() < REMEMBERED_DAYS) {
           daysInOwnFormat.put(text, micros);
         }
-        return local.get(ChronoField.NANO_OF_SECOND) % 1000 == 0;
+        return cutsNanos || local.get(ChronoField.NANO_OF_SECOND) % 1000 == 0;
       }
     }
     return false;
@@ -279,14 +288,14 @@ public final class DateText {
     return cursor.atEnd() || (scanZone() && cursor.atEnd());
   }
 
-  /** The microseconds. Finer digits must be zeros. */
+  /** The microseconds. Finer digits must be zeros, unless they are to be cut. */
   private int scanFraction() {
     int from = cursor.position();
     int fraction = cursor.number(1, FRACTION_DIGITS);
     for (int digits = cursor.position() - from; digits < FRACTION_DIGITS; digits++) {
       fraction *= 10;
     }
-    return cursor.number(0, FRACTION_DIGITS) == 0 ? fraction : CharScanner.NONE;
+    return cursor.number(0, FRACTION_DIGITS) == 0 || cutsNanos ? fraction : CharScanner.NONE;
   }
 
   private boolean scanZone() {

@@ -2,6 +2,7 @@ package dev.millrace.runtime.source.value;
 
 import com.fasterxml.jackson.core.io.NumberInput;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class NumberText {
   private static final int LONG_DIGITS = 18;
   public static final int DOUBLE_DIGITS = 15;
+  private static final int PRINTED_DIGITS = 17;
   private static final int PHONE_DIGITS = 7;
   private static final int MAX_EXPONENT_DIGITS = 3;
   private static final long[] POWERS =
@@ -132,16 +134,43 @@ public final class NumberText {
     return thousands;
   }
 
-  /** Whether a double keeps a whole number's every digit, or a fraction's magnitude. */
+  /** Whether the nearest double gives back every digit. */
   public boolean fitsDouble() {
-    if ((digits <= DOUBLE_DIGITS || fraction) && digits + Math.abs(scale) <= SAFE_MAGNITUDE) {
+    boolean inRange = digits + Math.abs(scale) <= SAFE_MAGNITUDE;
+    if (inRange && (digits <= DOUBLE_DIGITS || isPrintedDouble())) {
       return true;
     }
+    BigDecimal written = toDecimal().stripTrailingZeros();
     if (!fraction) {
       return toDecimal().unscaledValue().abs().bitLength() <= 53;
     }
     double value = toDouble();
-    return Double.isFinite(value) && (value != 0 || toDecimal().signum() == 0);
+    return Double.isFinite(value)
+        && (value != 0 || written.signum() == 0)
+        && (isPrintedDouble()
+            || new BigDecimal(value).round(new MathContext(written.precision())).compareTo(written)
+                == 0
+            || BigDecimal.valueOf(value).compareTo(written) == 0);
+  }
+
+  /** Programs print a double with more digits than it keeps, and differ in the last of them. */
+  private boolean isPrintedDouble() {
+    int significant = digits;
+    for (int at = digitsFrom; at < digitsTo && text[at] <= '0'; at++) {
+      significant -= text[at] == '0' ? 1 : 0;
+    }
+    return digitsTo < end
+        ? significant <= PRINTED_DIGITS + 2
+        : significant <= PRINTED_DIGITS && scale > PRINTED_DIGITS / 2;
+  }
+
+  /** The digits before the decimal mark, once any exponent is applied. */
+  public int wholeDigits() {
+    return Math.max(0, digits - scale);
+  }
+
+  public int fractionDigits() {
+    return Math.max(0, scale);
   }
 
   /** Whether {@link #toUnscaled} can give the number with that many digits after the mark. */

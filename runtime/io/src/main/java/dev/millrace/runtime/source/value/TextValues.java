@@ -145,4 +145,8 @@ public final class TextValues {
     nulls = null;
     return taken;
   }
+
+  public int size() {
+    return rows;
+  }
 }

@@ -1,0 +1,47 @@
+package dev.millrace.runtime.source.jdbc;
+
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spelling.Names;
+import dev.millrace.runtime.source.option.SourceException;
+import dev.millrace.runtime.source.option.SourceOptions;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table or query whose new rows are told by a cursor column. */
+public final class CursorTable {
+  /** Types must be known before any row is, and stay the same from run to run. */
+  private static final int ROWS_FOR_OPEN_TYPES = 10_000;
+
+  final JdbcQuery query;
+  final List<JdbcColumn> columns;
+  final CursorColumn cursor;
+
+  public CursorTable(
+      Database database, SourceOptions options, String cursorName, @Nullable String lookback) {
+    query = new JdbcQuery(database, options);
+    List<JdbcColumn> described = query.describe();
+    columns =
+        described.stream().anyMatch(JdbcColumn::isOpen)
+            ? query.copy(described, ROWS_FOR_OPEN_TYPES).settledColumns()
+            : described;
+    Schema schema = JdbcSource.schemaOf(columns);
+    if (!schema.contains(cursorName)) {
+      throw new SourceException(
+          database.alias(),
+          "the option 'cursor' names a column '"
+              + cursorName
+              + "' that it does not have"
+              + Names.hint(cursorName, schema.names())
+              + ".");
+    }
+    cursor = new CursorColumn(database.alias(), columns.get(schema.indexOf(cursorName)), lookback);
+  }
+
+  /**
+   * The rows that a position has not taken, or all for null. Nothing is fetched until it is needed.
+   */
+  public Extract since(@Nullable String position, Extract.Identity identity) {
+    return new Extract(
+        this, position == null ? CursorPosition.START : CursorPosition.parse(position), identity);
+  }
+}
