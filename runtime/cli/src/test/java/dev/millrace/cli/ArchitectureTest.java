@@ -112,6 +112,17 @@ class ArchitectureTest {
   }
 
   @Test
+  void onePackageUsesTheInternalsOfDeltaSpark() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.millrace.engine.spark.delta.internals")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.spark.sql.delta..", "io.delta.sql..")
+        .check(product);
+  }
+
+  @Test
   void onlyTheSparkEngineMaterializes() {
     classes()
         .that()

@@ -6,9 +6,13 @@ import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.StagedWrite;
 import dev.millrace.api.spi.TableChange;
 import dev.millrace.api.spi.WriteTarget;
+import dev.millrace.engine.spark.delta.internals.DeltaSessions;
+import dev.millrace.engine.spark.delta.internals.Layout;
+import dev.millrace.engine.spark.delta.internals.TableSnapshot;
+import dev.millrace.engine.spark.delta.internals.Upkeep;
+import dev.millrace.engine.spark.failure.WriteFailures;
 import dev.millrace.engine.spark.session.Sessions;
 import dev.millrace.engine.spark.session.Warmup;
-import io.delta.sql.DeltaSparkSessionExtension;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
@@ -19,41 +23,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SparkSessionExtensions;
 import org.apache.spark.sql.classic.SparkSession;
 import org.jspecify.annotations.Nullable;
-import scala.Option;
 
 /** Writes Delta tables with delta-spark. */
 public final class DeltaMaterializer implements Materializer {
-  private static final Map<String, String> DELTA_SETTINGS =
-      Map.of(
-          // A commit that finds its version taken fails, and is not tried again on top of the
-          // other.
-          "maxCommitAttempts",
-          "0",
-          // A restored file keeps its deletion vector, even if the table takes no new ones.
-          "deletionVectors.skipCommitCheck",
-          "false",
-          // A write is exactly one version.
-          "autoCompact.enabled",
-          "false",
-
-          // With the table's size and schema in a checksum file, no job has to replay the log.
-          "writeChecksumFile.enabled",
-          "true",
-          "allFilesInCrc.verificationMode.forceOnNonUTC.enabled",
-          "false",
-          "requiredSparkConfsCheck.enabled",
-          "false",
-          "vacuum.enforceTimeTravelWithinDeletedFileRetentionDuration",
-          "false");
-
   private final Sessions sessions;
   private final Function<Plan, Dataset<Row>> translator;
 
   /** What was last read of each table that awaits a commit, which need not read it again. */
-  private final Map<URI, Transaction> lastRead = new ConcurrentHashMap<>();
+  private final Map<URI, TableSnapshot> lastRead = new ConcurrentHashMap<>();
 
   private @Nullable SparkSession deltaSession;
 
@@ -71,12 +50,23 @@ public final class DeltaMaterializer implements Materializer {
         target.table(),
         () ->
             StagedFiles.write(
-                this, read(target.table(), target.expectedVersion()), rows.schema(), target, data));
+                this,
+                readAndKeep(target.table(), target.expectedVersion()),
+                rows.schema(),
+                target,
+                data));
   }
 
   @Override
   public @Nullable String layoutAt(URI table, long version) {
-    return on(table, () -> Optional.ofNullable(new Upkeep(session(), table).layoutAt(version)))
+    return on(
+            table,
+            () -> {
+              TableSnapshot latest = new TableSnapshot(session(), table);
+              Layout earlier = new Upkeep(session(), latest).layoutAt(version);
+              return Optional.ofNullable(
+                  latest.changeTo(TableLayout.restored(earlier, latest.layout())));
+            })
         .orElse(null);
   }
 
@@ -85,7 +75,9 @@ public final class DeltaMaterializer implements Materializer {
     on(
         table,
         () -> {
-          begin(table, change).check(change);
+          TableSnapshot before = before(table, change);
+          TableRules.requireTracking(before, change, table);
+          before.check(change);
           return change;
         });
   }
@@ -93,7 +85,7 @@ public final class DeltaMaterializer implements Materializer {
   @Override
   public long commit(URI table, TableChange change) {
     try {
-      return on(table, () -> begin(table, change).commit(change));
+      return on(table, () -> before(table, change).commit(change));
     } finally {
       lastRead.remove(table);
     }
@@ -101,48 +93,59 @@ public final class DeltaMaterializer implements Materializer {
 
   @Override
   public long lastCommit(URI table) {
-    return on(table, () -> Transaction.lastCommit(session(), table));
+    return on(table, () -> new TableSnapshot(session(), table).lastCommit());
   }
 
-  private Transaction begin(URI table, TableChange change) {
-    Transaction earlier = lastRead.get(table);
-    return earlier != null && earlier.readVersion() == change.expectedVersion()
-        ? earlier.again()
-        : read(table, change.expectedVersion());
+  private TableSnapshot before(URI table, TableChange change) {
+    TableSnapshot earlier = lastRead.get(table);
+    return earlier != null && earlier.version() == change.expectedVersion()
+        ? earlier
+        : readAndKeep(table, change.expectedVersion());
   }
 
-  private Transaction read(URI table, long expectedVersion) {
-    Transaction transaction = Transaction.begin(session(), table, expectedVersion);
-    lastRead.put(table, transaction);
-    return transaction;
+  private TableSnapshot readAndKeep(URI table, long expectedVersion) {
+    TableSnapshot read = read(table, expectedVersion);
+    lastRead.put(table, read);
+    return read;
+  }
+
+  private TableSnapshot read(URI table, long expectedVersion) {
+    TableSnapshot read = new TableSnapshot(session(), table);
+    if (read.version() != expectedVersion) {
+      throw WriteFailures.movedOn(table, expectedVersion);
+    }
+    return read;
+  }
+
+  private Upkeep upkeep(URI table) {
+    return new Upkeep(session(), new TableSnapshot(session(), table));
   }
 
   @Override
   public long amend(
       URI location, long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
-    return on(
-        location,
-        () -> Transaction.begin(session(), location, expectedVersion).amend(remove, properties));
+    return on(location, () -> read(location, expectedVersion).amend(remove, properties));
   }
 
   @Override
   public long restore(URI location, long expectedVersion, long toVersion) {
-    return on(location, () -> new Upkeep(session(), location).restore(expectedVersion, toVersion));
+    return on(
+        location, () -> new Upkeep(session(), read(location, expectedVersion)).restore(toVersion));
   }
 
   @Override
   public void shallowClone(URI source, long version, URI target, Map<String, String> properties) {
-    on(target, () -> new Upkeep(session(), source).cloneTo(version, target, properties));
+    on(target, () -> upkeep(source).cloneTo(version, read(target, NO_TABLE), properties));
   }
 
   @Override
   public void optimize(URI location) {
-    on(location, () -> new Upkeep(session(), location).optimize());
+    on(location, () -> upkeep(location).optimize());
   }
 
   @Override
   public long vacuum(URI location, Set<URI> keep) {
-    return on(location, () -> new Upkeep(session(), location).vacuum(keep));
+    return on(location, () -> upkeep(location).vacuum(keep));
   }
 
   /** Runs work on a table where Delta finds its session and settings. */
@@ -154,22 +157,10 @@ public final class DeltaMaterializer implements Materializer {
     }
   }
 
-  /** A session with Delta's extension, which one that we were given may lack. */
   private synchronized SparkSession session() {
     if (deltaSession == null) {
       SparkSession shared = sessions.shared();
-      SparkSessionExtensions extensions = new SparkSessionExtensions();
-      new DeltaSparkSessionExtension().apply(extensions);
-      SparkSession session =
-          new SparkSession(
-              shared.sparkContext(),
-              Option.apply(shared.sharedState()),
-              Option.empty(),
-              extensions,
-              shared.conf().getAll(),
-              ScalaCollections.map(Map.of()));
-      DELTA_SETTINGS.forEach(
-          (key, value) -> session.conf().set("spark.databricks.delta." + key, value));
+      SparkSession session = DeltaSessions.copyOf(shared);
       if (sessions.isEmbedded()) {
         // This session's jobs only list files and read the log. Vacuum would start 10,000 tasks.
         String cores = Integer.toString(shared.sparkContext().defaultParallelism());

@@ -9,6 +9,7 @@ import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.spi.WriteTarget;
+import dev.millrace.engine.spark.failure.WriteFailures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -68,21 +69,28 @@ final class StorableRows {
     };
   }
 
+  static Column column(String name) {
+    return col("`" + name.replace("`", "``") + "`");
+  }
+
+  /** Fails the write at the first row for which it is evaluated. */
+  static Column refusal(String problem) {
+    return raise_error(lit(WriteFailures.raised(problem)));
+  }
+
   /** The rows, which fail at a partition value that would come back as null. */
   static Dataset<Row> guard(Dataset<Row> rows, Schema schema, WriteTarget target) {
     Map<String, Column> guarded = new HashMap<>();
     for (String partition : target.partitionBy()) {
       Field field = schema.field(schema.indexOf(partition));
       if (field.type().kind() == Type.Kind.STRING) {
-        Column value = col("`" + field.name().replace("`", "``") + "`");
+        Column value = column(field.name());
         Column checked = value;
         for (String text : READ_AS_NULL) {
           String problem =
               "partition column '%s' holds %s, which Delta would turn into null. Replace it with null or another text."
                   .formatted(field.name(), text.isEmpty() ? "an empty text" : text);
-          checked =
-              when(value.equalTo(text), raise_error(lit(WriteFailures.raised(problem))))
-                  .otherwise(checked);
+          checked = when(value.equalTo(text), refusal(problem)).otherwise(checked);
         }
         guarded.put(field.name(), checked);
       }

@@ -1,52 +1,58 @@
 package dev.millrace.engine.spark.delta;
 
+import dev.millrace.api.spi.DataFile;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
-import org.apache.spark.sql.delta.DeltaLog;
-import org.apache.spark.sql.delta.actions.AddFile;
 
 /** A table's folder, as far as staging changes it. */
 final class TableFolder {
-  private final DeltaLog log;
+  private final Path root;
+  private final Path log;
   private final FileSystem files;
 
-  TableFolder(DeltaLog log) throws IOException {
-    this.log = log;
-    this.files = log.dataPath().getFileSystem(log.newDeltaHadoopConf());
+  TableFolder(Path root, FileSystem files) {
+    this.root = root;
+    this.log = new Path(root, "_delta_log");
+    this.files = files;
+  }
+
+  Path path(DataFile file) {
+    return new Path(root, new Path(URI.create(file.path())));
   }
 
   /**
    * The log's folder comes first, so that what a killed first write leaves is known as a table's.
    */
   void claim() throws IOException {
-    if (!files.mkdirs(log.logPath())) {
+    if (!files.mkdirs(log)) {
       throw new IOException(
           "its folder cannot be made. Check that the warehouse is writable and the disk has room.");
     }
   }
 
-  void delete(List<AddFile> staged) throws IOException {
-    for (AddFile file : staged) {
-      files.delete(file.absolutePath(log), false);
+  void delete(List<DataFile> staged) throws IOException {
+    for (DataFile file : staged) {
+      files.delete(path(file), false);
     }
   }
 
   /** Deletes the files and the folders that this leaves empty. */
-  void discard(List<AddFile> staged) throws IOException {
+  void discard(List<DataFile> staged) throws IOException {
     delete(staged);
-    for (AddFile file : staged) {
-      Path folder = file.absolutePath(log).getParent();
-      while (folder.depth() > log.dataPath().depth() && children(folder) == 0) {
+    for (DataFile file : staged) {
+      Path folder = path(file).getParent();
+      while (folder.depth() > root.depth() && children(folder) == 0) {
         files.delete(folder, false);
         folder = folder.getParent();
       }
     }
-    if (children(log.dataPath()) == 1 && children(log.logPath()) == 0) {
-      files.delete(log.logPath(), false);
-      files.delete(log.dataPath(), false);
+    if (children(root) == 1 && children(log) == 0) {
+      files.delete(log, false);
+      files.delete(root, false);
     }
   }
 

@@ -21,7 +21,6 @@ import org.apache.spark.sql.catalyst.expressions.BoundReference;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.InterpretedPredicate;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.execution.datasources.FileFormat;
 import org.apache.spark.sql.execution.datasources.FileIndex;
 import org.apache.spark.sql.execution.datasources.HadoopFsRelation;
 import org.apache.spark.sql.execution.datasources.PartitionDirectory;
@@ -64,14 +63,14 @@ public final class ParquetIndex implements FileIndex {
   }
 
   /** The files' rows, with the columns of {@code schema}, which has the partition columns too. */
-  public Dataset<Row> read(StructType schema, FileFormat format, SparkSession session) {
+  public Dataset<Row> read(StructType schema, SparkSession session) {
     return session.baseRelationToDataFrame(
         new HadoopFsRelation(
             this,
             partitionSchema,
             schema,
             Option.empty(),
-            format,
+            new ExactParquetFormat(),
             scala.collection.immutable.Map.from(asScala(STRICT)),
             session));
   }

@@ -14,7 +14,6 @@ import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.types.DataTypeUtils;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.execution.datasources.parquet.ParquetFileFormat;
 import scala.Option;
 import scala.jdk.javaapi.CollectionConverters;
 
@@ -34,7 +33,7 @@ public final class Scans {
     Optional<ParquetFiles> files = source.parquetFiles();
     if (files.isPresent()) {
       return ParquetIndex.of(files.get(), source.schema())
-          .read(SparkTypes.toSpark(source.schema()), new ParquetFileFormat(), session);
+          .read(SparkTypes.toSpark(source.schema()), session);
     }
     return session
         .baseRelationToDataFrame(new SplitRelation(source, session))

@@ -2,6 +2,7 @@ package dev.millrace.engine.spark.session;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.EngineRequest;
+import dev.millrace.engine.spark.failure.Failures;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.millrace.engine.spark.session;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.EngineRequest;
+import dev.millrace.engine.spark.failure.Failures;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
@@ -69,6 +70,8 @@ public final class Sessions implements AutoCloseable {
     }
     SparkSession child = parent.cloneSession();
     SEMANTICS.forEach(child.conf()::set);
+    // Parquet leaves out the bounds of a text over 4 KB, unless it may cut them.
+    child.conf().set("parquet.statistics.truncate.length", "1024");
     // With isolation, executors would load the user's classes anew for each transform.
     if (!child.sessionState().conf().contains(ISOLATION)) {
       child.conf().set(ISOLATION, "false");
@@ -150,6 +153,8 @@ public final class Sessions implements AutoCloseable {
       return work.call();
     } catch (Exception e) {
       throw Failures.translate(e);
+    } catch (OutOfMemoryError e) {
+      throw Failures.outOfMemory(e);
     } finally {
       if (!context.isStopped()) {
         context.cancelJobsWithTag(tag);

@@ -2,6 +2,7 @@ package dev.millrace.engine.spark.session;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.engine.spark.delta.internals.DeltaSessions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,8 +26,6 @@ import org.apache.spark.sql.catalyst.analysis.FunctionRegistry;
 import org.apache.spark.sql.catalyst.analysis.SimpleAnalyzer$;
 import org.apache.spark.sql.catalyst.optimizer.Optimizer;
 import org.apache.spark.sql.catalyst.plans.logical.OneRowRelation;
-import org.apache.spark.sql.delta.DeltaConfigs;
-import org.apache.spark.sql.delta.actions.Action;
 import org.codehaus.commons.compiler.CompileException;
 import org.codehaus.janino.ClassBodyEvaluator;
 import org.slf4j.LoggerFactory;
@@ -59,7 +58,7 @@ public final class Warmup {
    * what a second transform's commit would do beside the first one's write.
    */
   public static void beforeCommits() {
-    start(Action::logSchema);
+    start(DeltaSessions::warmUpCommits);
   }
 
   void await() throws InterruptedException {
@@ -88,8 +87,7 @@ public final class Warmup {
     return List.of(
         FunctionRegistry.builtin(),
         new Optimizer(analyzer.catalogManager()) {}.execute(analyzer.execute(new OneRowRelation())),
-        DeltaConfigs.CHECKPOINT_INTERVAL(),
-        Action.fromJson("{\"metaData\":{}}").json());
+        DeltaSessions.warmUpReading());
   }
 
   private static Object libraries() throws CompileException, IOException {

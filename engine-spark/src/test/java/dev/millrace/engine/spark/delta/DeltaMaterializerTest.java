@@ -112,10 +112,10 @@ class DeltaMaterializerTest extends TableFixture {
   }
 
   @Test
-  void statisticsBoundEveryValueOrAreLeftOut() {
+  void statisticsBoundEveryValue() {
     String schema =
         "n: short, price: decimal(10,2), wide: decimal(38,1), day: date, at: timestamp, wall: timestamp_ntz, text: string,"
-            + " ratio: float, odd: double, gap: int, list: array<int>, place: struct<zip: long>, far: date";
+            + " ratio: float, odd: double, gap: int, list: array<int>, place: struct<zip: long>, flag: boolean";
     Plan rows =
         plan(
             schema,
@@ -132,7 +132,7 @@ class DeltaMaterializerTest extends TableFixture {
                 null,
                 row(1),
                 row(7L),
-                LocalDate.of(10000, 1, 1)),
+                true),
             row(
                 (short) 2,
                 new BigDecimal("5.00"),
@@ -140,13 +140,13 @@ class DeltaMaterializerTest extends TableFixture {
                 LocalDate.EPOCH,
                 Instant.EPOCH,
                 null,
-                "é".repeat(40),
+                "é".repeat(5000),
                 2f,
-                Double.NaN,
+                Double.POSITIVE_INFINITY,
                 null,
                 null,
                 null,
-                LocalDate.EPOCH));
+                false));
     Dataset<?> oneFile = ((Dataset<?>) engine.evaluate(rows)).coalesce(1);
 
     assertThat(
@@ -161,13 +161,26 @@ class DeltaMaterializerTest extends TableFixture {
                 + "'minValues':{'n':-1,'price':-0.10,'wide':-1234567890123456789012345.6,'day':'1500-02-28','at':'1969-12-31T23:59:59.999Z',"
                 + "'wall':'2024-01-01T00:00:00.000','text':'"
                 + "a".repeat(32)
-                + "','ratio':0.5,'place':{'zip':7}},"
+                + "','ratio':0.5,'odd':1.0,'place':{'zip':7}},"
                 + "'maxValues':{'n':2,'price':5.00,'wide':1.0,'day':'1970-01-01','at':'1970-01-01T00:00:00.000Z',"
                 + "'wall':'2024-01-01T00:00:00.000','text':'"
                 + "é".repeat(32)
                 + Character.toString(Character.MAX_CODE_POINT)
-                + "','ratio':2.0,'place':{'zip':7}},"
-                + "'nullCount':{'n':0,'price':0,'wide':0,'day':0,'at':0,'wall':1,'text':0,'ratio':0,'odd':0,'gap':2,'place':{'zip':1},'far':0}}");
+                + "','ratio':2.0,'odd':'Infinity','place':{'zip':7}},"
+                + "'nullCount':{'n':0,'price':0,'wide':0,'day':0,'at':0,'wall':1,'text':0,'ratio':0,'odd':0,'gap':2,'place':{'zip':1},'flag':0}}");
+  }
+
+  @Test
+  void aFileWithAValueThatCannotBeBoundedHasNoBounds() {
+    assertThat(
+            List.of(
+                plan("id: int, x: double", row(1, 1.0), row(2, Double.NaN)),
+                plan(
+                    "id: int, x: date",
+                    row(1, LocalDate.EPOCH),
+                    row(2, LocalDate.of(10000, 1, 1)))))
+        .map(rows -> table.stage(rows, true).files().get(0).stats())
+        .containsOnly("{\"numRecords\":2,\"nullCount\":{\"id\":0,\"x\":0}}");
   }
 
   @Test

@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import java.util.List;
 import java.util.Map;

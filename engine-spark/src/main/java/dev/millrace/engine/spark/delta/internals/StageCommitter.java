@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static scala.jdk.javaapi.CollectionConverters.asJava;
@@ -32,12 +32,14 @@ final class StageCommitter extends DelayedCommitProtocol {
   private static final int LONGEST_FOLDER_NAME = 200;
 
   private final String table;
+  private final int describedColumns;
   private final transient List<AddFile> written = new CopyOnWriteArrayList<>();
   private String partition = "";
 
-  StageCommitter(String table) {
+  StageCommitter(String table, int describedColumns) {
     super("delta", table, Option.empty(), Option.empty());
     this.table = table;
+    this.describedColumns = describedColumns;
   }
 
   List<AddFile> writtenFiles() {
@@ -90,7 +92,7 @@ final class StageCommitter extends DelayedCommitProtocol {
           file.getLen(),
           file.getModificationTime(),
           true,
-          FooterStatistics.of(written.getFooter()),
+          FooterStatistics.of(written.getFooter(), describedColumns),
           null,
           null,
           Option.empty(),

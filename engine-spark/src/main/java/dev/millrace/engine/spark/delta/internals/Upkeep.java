@@ -1,7 +1,7 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.spi.Materializer;
+import dev.millrace.engine.spark.failure.WriteFailures;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -25,40 +25,36 @@ import org.apache.spark.sql.delta.commands.OptimizeExecutor;
 import org.apache.spark.sql.delta.commands.RestoreTableCommand;
 import org.apache.spark.sql.delta.commands.VacuumCommand;
 import org.apache.spark.util.SystemClock;
-import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Delta's own commands on a table. None goes through SQL, where a path would need quoting. */
-final class Upkeep {
+public final class Upkeep {
   private final SparkSession session;
-  private final URI location;
+  private final TableSnapshot table;
   private final DeltaLog log;
 
-  Upkeep(SparkSession session, URI location) {
-    this.session = session;
-    this.location = location;
-    this.log = Transaction.freshLog(session, location);
-    if (version() == Materializer.NO_TABLE) {
-      throw new MillraceException("There is no Delta table at " + WriteFailures.display(location));
+  public Upkeep(SparkSession session, TableSnapshot table) {
+    if (!table.exists()) {
+      throw new MillraceException(
+          "There is no Delta table at " + WriteFailures.display(table.location));
     }
+    this.session = session;
+    this.table = table;
+    this.log = table.log;
   }
 
-  long restore(long expectedVersion, long toVersion) {
-    if (version() != expectedVersion) {
-      throw WriteFailures.movedOn(location, expectedVersion);
-    }
+  public long restore(long toVersion) {
     new RestoreTableCommand(at(toVersion)).run(session);
     return version();
   }
 
-  @Nullable String layoutAt(long version) throws IOException {
-    Snapshot latest = log.unsafeVolatileSnapshot();
-    return TableLayout.restored(Layout.of(at(version).initialSnapshot()), Layout.of(latest))
-        .jsonUnlessOf(latest);
+  public Layout layoutAt(long version) {
+    Snapshot earlier = at(version).initialSnapshot();
+    return new Layout(earlier.metadata(), earlier.protocol());
   }
 
-  long cloneTo(long version, URI target, Map<String, String> properties) {
-    Transaction first = Transaction.begin(session, target, Materializer.NO_TABLE);
+  public long cloneTo(long version, TableSnapshot target, Map<String, String> properties) {
+    Transaction first = new Transaction(target);
     Path folder = first.deltaLog().dataPath();
     new CloneTableCommand(
             new CloneDeltaSource(at(version)),
@@ -69,7 +65,7 @@ final class Upkeep {
     return 0;
   }
 
-  long optimize() {
+  public long optimize() {
     DeltaOptimizeContext defaults =
         new DeltaOptimizeContext(
             Option.empty(), Option.empty(), Option.empty(), Option.empty(), false);
@@ -88,8 +84,8 @@ final class Upkeep {
   /**
    * Delta says which files are unused, and cannot be told to spare some, so they are deleted here.
    */
-  long vacuum(Set<URI> keep) throws IOException {
-    FileSystem files = log.dataPath().getFileSystem(log.newDeltaHadoopConf());
+  public long vacuum(Set<URI> keep) throws IOException {
+    FileSystem files = table.fileSystem();
     Set<String> kept = new HashSet<>();
     for (URI file : keep) {
       kept.add(identity(new Path(file)));

@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.session;
+package dev.millrace.engine.spark.failure;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.engine.spark.translate.SparkErrors;
@@ -42,10 +42,21 @@ public final class Failures {
     return failure instanceof RuntimeException unchecked ? unchecked : new Undeclared(failure);
   }
 
+  public static MillraceException outOfMemory(Throwable failure) {
+    return new MillraceException(
+        ("Spark ran out of memory. This process has a heap of %d MB: give it more, as in MILLRACE_OPTS=-Xmx16g."
+                + " On a cluster, raise spark.executor.memory or spark.driver.memory.")
+            .formatted(Runtime.getRuntime().maxMemory() >> 20),
+        failure);
+  }
+
   /** Leaves an exception alone unless it is an interruption or one of Spark's that we know. */
-  static Exception translate(Exception failure) {
+  public static Exception translate(Exception failure) {
     if (failure instanceof MillraceException || failure instanceof CancellationException) {
       return failure;
+    }
+    if (chain(failure).anyMatch(OutOfMemoryError.class::isInstance)) {
+      return outOfMemory(failure);
     }
     if (isInterruption(failure)) {
       Thread.currentThread().interrupt();

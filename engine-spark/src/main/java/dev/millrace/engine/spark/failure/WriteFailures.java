@@ -1,9 +1,8 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.failure;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.CommitConflictException;
 import dev.millrace.api.spi.Materializer;
-import dev.millrace.engine.spark.session.Failures;
 import java.io.File;
 import java.net.URI;
 import java.util.List;
@@ -14,21 +13,21 @@ import org.apache.spark.SparkThrowable;
 import org.jspecify.annotations.Nullable;
 
 /** Says why a table could not be written, without Spark's layers of causes. */
-final class WriteFailures {
+public final class WriteFailures {
   private static final String RAISED = "millrace-write: ";
 
   private WriteFailures() {}
 
   /** The text for Spark's {@code raise_error} that {@link #explain} knows again. */
-  static String raised(String problem) {
+  public static String raised(String problem) {
     return RAISED + problem;
   }
 
-  static MillraceException cannotWrite(URI table, String problem) {
+  public static MillraceException cannotWrite(URI table, String problem) {
     return new Explained(table, problem, null);
   }
 
-  static MillraceException movedOn(URI table, long expected) {
+  public static MillraceException movedOn(URI table, long expected) {
     String was =
         expected == Materializer.NO_TABLE ? "it did not exist" : "it was at version " + expected;
     return new CommitConflictException(
@@ -36,7 +35,7 @@ final class WriteFailures {
             .formatted(display(table), was));
   }
 
-  static RuntimeException explain(URI table, RuntimeException failure) {
+  public static RuntimeException explain(URI table, RuntimeException failure) {
     List<Throwable> chain = Failures.chain(failure).toList();
     for (Throwable cause : chain) {
       if (cause instanceof SparkThrowable error) {
@@ -64,7 +63,7 @@ final class WriteFailures {
         table, Objects.requireNonNullElse(root.getMessage(), root.toString()), failure);
   }
 
-  static String display(URI table) {
+  public static String display(URI table) {
     return "file".equals(table.getScheme())
         ? new File(table).getPath()
         : new Path(table).toString();

@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
@@ -6,12 +6,13 @@ import dev.millrace.api.spi.CommitUnknownException;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.TableChange;
-import dev.millrace.engine.spark.session.Failures;
+import dev.millrace.engine.spark.failure.Failures;
+import dev.millrace.engine.spark.failure.WriteFailures;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
@@ -20,7 +21,6 @@ import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.delta.DeltaConfigs;
 import org.apache.spark.sql.delta.DeltaLog;
 import org.apache.spark.sql.delta.DeltaOperations;
@@ -29,7 +29,6 @@ import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.VersionChecksum;
 import org.apache.spark.sql.delta.actions.Action;
 import org.apache.spark.sql.delta.actions.AddFile;
-import org.apache.spark.sql.delta.actions.DeletionVectorDescriptor;
 import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
 import org.apache.spark.sql.delta.actions.SetTransaction;
@@ -37,7 +36,6 @@ import org.apache.spark.sql.delta.files.DelayedCommitProtocol;
 import org.apache.spark.sql.delta.stats.DeltaJobStatisticsTracker;
 import org.apache.spark.sql.delta.stats.StatisticsCollection;
 import org.apache.spark.sql.delta.util.FileNames;
-import org.apache.spark.sql.delta.util.JsonUtils;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.Tuple2;
@@ -47,53 +45,18 @@ import scala.util.Right;
 
 /** One commit to a table, on top of exactly the version that the runtime expects. */
 final class Transaction extends OptimisticTransaction {
-  private static final String APPLICATION = "millrace";
+  static final String APPLICATION = "millrace";
   private static final int CHECKPOINT_INTERVAL_OF_SMALL_TABLES = 100;
 
   private final URI location;
   private final StageCommitter committer;
 
-  private Transaction(DeltaLog log, Snapshot snapshot, URI location) {
-    super(log, Option.empty(), snapshot);
-    this.location = location;
-    this.committer = new StageCommitter(log.dataPath().toString());
-  }
-
-  static Transaction begin(SparkSession session, URI location, long expectedVersion) {
-    DeltaLog log = freshLog(session, location);
-    Snapshot snapshot = log.unsafeVolatileSnapshot();
-    if (snapshot.version() != expectedVersion) {
-      throw WriteFailures.movedOn(location, expectedVersion);
-    }
-    return new Transaction(log, snapshot, location);
-  }
-
-  /** Another transaction on the version that this one read, without reading the log again. */
-  Transaction again() {
-    return new Transaction(deltaLog(), snapshot(), location);
-  }
-
-  static long lastCommit(SparkSession session, URI location) {
-    Snapshot table = freshLog(session, location).unsafeVolatileSnapshot();
-    if (table.version() == Materializer.NO_TABLE) {
-      return Materializer.NO_TABLE;
-    }
-    Seq<SetTransaction> all =
-        table
-            .checksumOpt()
-            .flatMap(VersionChecksum::setTransactions)
-            .getOrElse(table::setTransactions);
-    return asJava(all).stream()
-        .filter(last -> last.appId().equals(APPLICATION))
-        .mapToLong(SetTransaction::version)
-        .findFirst()
-        .orElse(Materializer.NO_TABLE);
-  }
-
-  /** Delta's cached log may be that of a table which has since been deleted and made again. */
-  static DeltaLog freshLog(SparkSession session, URI location) {
-    DeltaLog.invalidateCache(session, new Path(location));
-    return DeltaLog.forTable(session, new Path(location));
+  Transaction(TableSnapshot table) {
+    super(table.log, Option.empty(), table.snapshot);
+    this.location = table.location;
+    this.committer =
+        new StageCommitter(
+            table.folder().toString(), FooterStatistics.mostColumns(table.layout().properties()));
   }
 
   @Override
@@ -208,22 +171,22 @@ final class Transaction extends OptimisticTransaction {
     List<Action> actions = new ArrayList<>();
     actions.add(new SetTransaction(APPLICATION, readVersion() + 1, Option.apply(now)));
     for (DataFile file : change.remove()) {
-      actions.add(asAdded(file, changesData).removeWithTimestamp(now, changesData));
+      actions.add(FileActions.add(file, changesData).removeWithTimestamp(now, changesData));
     }
-    change.add().forEach(file -> actions.add(asAdded(file, changesData)));
+    change.add().forEach(file -> actions.add(FileActions.add(file, changesData)));
     return ScalaCollections.seq(actions);
   }
 
   /** Delta completed and checked the layout when it was made, so it is committed as it is. */
   private void adopt(Layout layout) {
     boolean isNew = readVersion() == Materializer.NO_TABLE;
-    if (!isNew && !layout.metadata().id().equals(metadata().id())) {
+    if (!isNew && !layout.metadata.id().equals(metadata().id())) {
       throw WriteFailures.movedOn(location, readVersion());
     }
-    if (isNew || !layout.protocol().equals(protocol())) {
-      newProtocol_$eq(Option.apply(layout.protocol()));
+    if (isNew || !layout.protocol.equals(protocol())) {
+      newProtocol_$eq(Option.apply(layout.protocol));
     }
-    newMetadata_$eq(Option.apply(layout.metadata()));
+    newMetadata_$eq(Option.apply(layout.metadata));
   }
 
   private void requireLatest() {
@@ -278,11 +241,14 @@ final class Transaction extends OptimisticTransaction {
     requireLatest();
     if (!asJava(metadata().configuration()).entrySet().containsAll(properties.entrySet())) {
       // updateMetadata refuses once files are written, but properties cannot affect those.
-      newMetadata_$eq(Option.apply(TableLayout.withProperties(metadata(), properties)));
+      Map<String, String> all = new HashMap<>(asJava(metadata().configuration()));
+      all.putAll(properties);
+      newMetadata_$eq(
+          Option.apply(new Layout(metadata(), protocol()).withProperties(all).metadata));
     }
     List<Action> actions = new ArrayList<>(add);
     long now = System.currentTimeMillis();
-    remove.forEach(file -> actions.add(asAdded(file, true).removeWithTimestamp(now, true)));
+    remove.forEach(file -> actions.add(FileActions.add(file, true).removeWithTimestamp(now, true)));
     try {
       return commit(ScalaCollections.seq(actions), operation);
     } catch (Exception e) {
@@ -317,30 +283,5 @@ final class Transaction extends OptimisticTransaction {
       }
     }
     throw WriteFailures.movedOn(location, readVersion());
-  }
-
-  private static AddFile asAdded(DataFile file, boolean changesData) {
-    try {
-      DeletionVectorDescriptor deleted =
-          file.deletionVector() == null
-              ? null
-              : JsonUtils.mapper().readValue(file.deletionVector(), DeletionVectorDescriptor.class);
-      return new AddFile(
-          file.path(),
-          ScalaCollections.map(file.partitionValues()),
-          file.size(),
-          file.modified(),
-          changesData,
-          file.stats(),
-          null,
-          deleted,
-          Option.empty(),
-          Option.empty(),
-          Option.empty(),
-          Option.empty(),
-          Option.empty());
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

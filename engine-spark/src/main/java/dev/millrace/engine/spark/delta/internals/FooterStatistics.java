@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -18,12 +18,14 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.api.Binary;
 import org.apache.parquet.schema.LogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
 import org.apache.spark.sql.delta.stats.StatisticsCollection$;
 import org.jspecify.annotations.Nullable;
 
@@ -40,28 +42,39 @@ final class FooterStatistics {
 
   private final ObjectNode json = JsonNodeFactory.instance.objectNode();
 
+  private boolean lacksABound;
+
   private FooterStatistics() {}
 
-  static String of(ParquetMetadata footer) {
+  /** A table may ask for statistics of other columns than the first ones. */
+  static int mostColumns(Map<String, String> properties) {
+    return properties.containsKey("delta.dataSkippingNumIndexedCols")
+            || properties.containsKey("delta.dataSkippingStatsColumns")
+        ? Integer.MAX_VALUE
+        : MOST_COLUMNS;
+  }
+
+  static String of(ParquetMetadata footer, int mostColumns) {
     FooterStatistics file = new FooterStatistics();
     List<BlockMetaData> groups = footer.getBlocks();
     file.json.put("numRecords", groups.stream().mapToLong(BlockMetaData::getRowCount).sum());
     MessageType schema = footer.getFileMetaData().getSchema();
     int described = 0;
     for (int column = 0;
-        !groups.isEmpty() && column < schema.getColumns().size() && described < MOST_COLUMNS;
+        !groups.isEmpty() && column < schema.getColumns().size() && described < mostColumns;
         column++) {
       if (schema.getColumns().get(column).getMaxRepetitionLevel() == 0) {
         file.describe(groups, column);
         described++;
       }
     }
+    if (file.lacksABound) {
+      // Where a file has bounds for some columns only, delta-rs finds no rows by the others.
+      file.json.remove(List.of("minValues", "maxValues"));
+    }
     return file.json.toString();
   }
 
-  /**
-   * What is not known for every row group is left out, which readers take as "could be anything".
-   */
   private void describe(List<BlockMetaData> groups, int column) {
     List<String> path = groups.get(0).getColumns().get(column).getPath().toList();
     Statistics<?> all =
@@ -70,21 +83,34 @@ final class FooterStatistics {
     for (BlockMetaData group : groups) {
       Statistics<?> part = group.getColumns().get(column).getStatistics();
       if (!part.isNumNullsSet()) {
+        lacksABound = true;
         return;
       }
       bounded &= part.hasNonNullValue() || part.getNumNulls() == group.getRowCount();
       all.mergeStatistics(part);
     }
-    if (bounded && all.hasNonNullValue()) {
+    long rows = groups.stream().mapToLong(BlockMetaData::getRowCount).sum();
+    if (all.getNumNulls() < rows && isBoundedByDelta(all.type())) {
       LogicalTypeAnnotation type = all.type().getLogicalTypeAnnotation();
-      JsonNode min = bound(all.genericGetMin(), type, false);
-      JsonNode max = bound(all.genericGetMax(), type, true);
-      if (min != null && max != null) {
+      JsonNode min = bounded ? bound(all.genericGetMin(), type, false) : null;
+      JsonNode max = bounded ? bound(all.genericGetMax(), type, true) : null;
+      if (min == null || max == null) {
+        lacksABound = true;
+      } else {
         put("minValues", path, min);
         put("maxValues", path, max);
       }
     }
     put("nullCount", path, LongNode.valueOf(all.getNumNulls()));
+  }
+
+  /** All types are but boolean and binary. */
+  private static boolean isBoundedByDelta(PrimitiveType type) {
+    return switch (type.getPrimitiveTypeName()) {
+      case BOOLEAN -> false;
+      case BINARY -> type.getLogicalTypeAnnotation() != null;
+      default -> true;
+    };
   }
 
   private void put(String section, List<String> path, JsonNode value) {
@@ -121,7 +147,8 @@ final class FooterStatistics {
     }
     if (value instanceof Float || value instanceof Double) {
       double number = ((Number) value).doubleValue();
-      return Double.isFinite(number) ? DoubleNode.valueOf(number) : null;
+      // An infinity is written as a text, as Spark writes it.
+      return Double.isNaN(number) ? null : DoubleNode.valueOf(number);
     }
     return value instanceof Number number ? LongNode.valueOf(number.longValue()) : null;
   }

@@ -1,4 +1,4 @@
-package dev.millrace.engine.spark.delta;
+package dev.millrace.engine.spark.delta.internals;
 
 import dev.millrace.api.spi.TableChange;
 import java.util.Map;
