@@ -4,11 +4,14 @@ import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.storage.Location;
-import java.io.File;
+import io.openlineage.client.utils.DatasetIdentifier;
+import io.openlineage.client.utils.filesystem.FilesystemDatasetUtils;
+import io.openlineage.client.utils.jdbc.JdbcDatasetUtils;
 import java.net.URI;
-import java.net.URL;
+import java.net.URISyntaxException;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.Objects;
+import java.util.Properties;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,8 +19,7 @@ import java.util.regex.Pattern;
 final class DatasetNames {
   record Name(String namespace, String name) {}
 
-  private static final Pattern URL =
-      Pattern.compile("([A-Za-z][\\w+.-]+)://(?:[^/@]*:[^/@]*@)?([^/;?]*)([^;?]*).*");
+  private static final Pattern URL = Pattern.compile("([A-Za-z][\\w+.-]+):(?://([^/]*))?(/.*)");
 
   private final Location root;
   private final Path base;
@@ -32,18 +34,7 @@ final class DatasetNames {
   }
 
   Name of(DatasetName dataset) {
-    Location table = root.resolve(dataset.alias());
-    URI uri = table.uri();
-    return at(
-        table
-            .localPath()
-            .map(Path::toString)
-            .orElseGet(
-                () ->
-                    uri.getScheme()
-                        + "://"
-                        + Objects.toString(uri.getAuthority(), "")
-                        + uri.getPath()));
+    return at(root.resolve(dataset.alias()).uri());
   }
 
   /** A source whose address is a secret, and a query, go by their alias. */
@@ -53,29 +44,36 @@ final class DatasetNames {
       return new Name(ownNamespace, alias);
     }
     Object table = source.options().get("table");
-    if (table == null) {
-      return at(path);
+    if (table != null) {
+      return table(path, table.toString());
     }
-    Matcher url = URL.matcher(path.replaceFirst("^jdbc:", ""));
-    if (!url.matches()) {
+    Matcher url = URL.matcher(path);
+    try {
+      return at(
+          url.matches()
+              ? new URI(url.group(1), url.group(2), url.group(3), null, null)
+              : base.resolve(path).toUri());
+    } catch (URISyntaxException | InvalidPathException e) {
+      // The run reports the address.
       return new Name(ownNamespace, alias);
     }
-    String database = url.group(3).replaceFirst("^/", "");
-    return new Name(
-        url.group(1).replace("postgresql", "postgres") + "://" + url.group(2),
-        database.isEmpty() ? table.toString() : database + "." + table);
   }
 
-  private Name at(String place) {
-    Matcher url = URL.matcher(secrets.mask(place));
-    if (!url.matches()) {
-      return new Name(
-          "file",
-          secrets.mask(new File(place).isAbsolute() ? place : base + File.separator + place));
-    }
-    String scheme = url.group(1).replaceFirst("^s3[an]$", "s3");
-    return scheme.equals("file")
-        ? new Name("file", url.group(3))
-        : new Name(scheme + "://" + url.group(2), url.group(3).replaceFirst("^/", ""));
+  private Name table(String url, String table) {
+    Name name = masked(JdbcDatasetUtils.getDatasetIdentifier(url, table, new Properties()));
+    // The client names SQL Server after its driver, and the specification does not.
+    return new Name(
+        name.namespace()
+            .replaceFirst("^sqlserver://([^:/]+)$", "mssql://$1:1433")
+            .replaceFirst("^sqlserver:", "mssql:"),
+        name.name());
+  }
+
+  private Name at(URI place) {
+    return masked(FilesystemDatasetUtils.fromLocation(place.normalize()));
+  }
+
+  private Name masked(DatasetIdentifier dataset) {
+    return new Name(secrets.mask(dataset.getNamespace()), secrets.mask(dataset.getName()));
   }
 }

@@ -44,6 +44,8 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Runs a pipeline in memory, and tells the listener that it has a warehouse. */
 class OpenLineageTest {
@@ -287,5 +289,29 @@ class OpenLineageTest {
         .isEqualTo(new DatasetNames.Name("postgres://db:5432", "shop.public.orders"));
     assertThat(names.of("a", SourceSpec.of("${env:URL}").with("table", "t")))
         .isEqualTo(new DatasetNames.Name("tea", "a"));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          /data/./raw/../my orders/                                      |     | file                              | /data/my orders
+          file:/data/orders                                              |     | file                              | /data/orders
+          s3a://bucket/raw/*.csv                                         |     | s3://bucket                       | raw/*.csv
+          hdfs://namenode:8020/raw/orders/                               |     | hdfs://namenode:8020              | /raw/orders
+          abfss://raw@lake.dfs.core.windows.net/orders                   |     | abfss://raw@lake.dfs.core.windows.net | orders
+          jdbc:postgresql://db/shop?password=pw                          | a.b | postgres://db:5432                | shop.a.b
+          jdbc:mysql://db/shop                                           | b   | mysql://db:3306                   | shop.b
+          jdbc:sqlserver://db;databaseName=shop;user=me;password=pw      | a.b | mssql://db:1433                   | shop.a.b
+          """)
+  void namesFollowTheSpecification(String address, String table, String namespace, String name) {
+    SourceSpec source =
+        table == null ? SourceSpec.of(address) : SourceSpec.of(address).with("table", table);
+
+    assertThat(
+            new DatasetNames(Location.of(folder), folder, "tea", new Secrets(Map.of()))
+                .of("a", source))
+        .isEqualTo(new DatasetNames.Name(namespace, name));
   }
 }
