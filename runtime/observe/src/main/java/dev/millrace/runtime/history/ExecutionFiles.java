@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,8 +27,16 @@ record ExecutionFiles(Location root, String id) {
     return root.resolve("_millrace/executions");
   }
 
+  /** Newest first. */
+  static List<String> ids(Location root) throws IOException {
+    return folder(root).list().stream()
+        .flatMap(entry -> idOf(entry.location().name()).stream())
+        .sorted(Comparator.reverseOrder())
+        .toList();
+  }
+
   /** The run's id, if the file is one that describes a run. */
-  static Optional<String> idOf(String fileName) {
+  private static Optional<String> idOf(String fileName) {
     return fileName.endsWith(SUFFIX) && fileName.indexOf('.') == fileName.length() - SUFFIX.length()
         ? Optional.of(fileName.substring(0, fileName.indexOf('.')))
         : Optional.empty();
@@ -43,6 +52,13 @@ record ExecutionFiles(Location root, String id) {
 
   Location lock() {
     return folder(root).resolve(id + ".lock");
+  }
+
+  /** The run's own file goes last, so that a deletion that is cut short is taken up again. */
+  void delete() throws IOException {
+    for (Location file : List.of(lock(), log(), execution())) {
+      file.delete();
+    }
   }
 
   void write(Execution execution) throws IOException {

@@ -119,10 +119,7 @@ public final class History {
 
   private List<String> ids() {
     try {
-      return ExecutionFiles.folder(root).list().stream()
-          .flatMap(entry -> ExecutionFiles.idOf(entry.location().name()).stream())
-          .sorted(Comparator.reverseOrder())
-          .toList();
+      return ExecutionFiles.ids(root);
     } catch (IOException e) {
       throw new MillraceException(
           "Cannot list the history in " + ExecutionFiles.folder(root) + ": " + e, e);

@@ -96,6 +96,7 @@ final class Recording {
       saveLog();
       files.write(Execution.of(result));
     }
+    Pruning.pruneIfDue(files.root(), Instant.now());
   }
 
   private void tick() {

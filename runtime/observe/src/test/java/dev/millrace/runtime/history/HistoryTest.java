@@ -16,6 +16,8 @@ import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -153,6 +155,24 @@ class HistoryTest {
 
     assertThat(new History(stored, problems::add).list(10)).hasSize(2);
     assertThat(problems).isEmpty();
+  }
+
+  @Test
+  void runsThatAreOldAndNotAmongTheNewestArePrunedOnceADay(@TempDir Path other) throws IOException {
+    Location root = Location.of(other);
+    for (int run = 100; run < 205; run++) {
+      ExecutionFiles files = new ExecutionFiles(root, "20200101-000000-" + run);
+      files.execution().write(new byte[0]);
+      files.log().write(new byte[0]);
+    }
+
+    Pruning.pruneIfDue(root, Instant.parse("2020-03-31T12:00:00Z"));
+    Pruning.pruneIfDue(root, Instant.now());
+    assertThat(ExecutionFiles.ids(root)).hasSize(105);
+
+    Pruning.pruneIfDue(root, Instant.now().plus(Duration.ofHours(25)));
+    assertThat(ExecutionFiles.ids(root)).hasSize(100).endsWith("20200101-000000-105");
+    assertThat(ExecutionFiles.folder(root).list()).hasSize(200);
   }
 
   private static TransformBuilder effect(String name, Hook work) {
