@@ -159,12 +159,12 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given, as the launcher does. -->
+    <!-- On unless -DnoArchive is given, as the launcher does. -->
     <profile>
       <id>archive</id>
       <activation>
         <property>
-          <name>!quick</name>
+          <name>!noArchive</name>
         </property>
       </activation>
       <build>
