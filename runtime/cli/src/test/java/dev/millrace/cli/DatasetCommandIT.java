@@ -18,12 +18,9 @@ class DatasetCommandIT extends CommandTestBase {
 
     assertThat(work.millrace("dataset diff shop/prices --key id").exits(0).out())
         .contains(
-            "from version 0 to version 1",
-            "1 row removed",
-            "1 row added",
-            "1 row changed in price",
-            "2.5",
-            "3.5");
+            "from version 0 to version 1", "1 row removed", "1 row added", "1 row changed in price")
+        .containsPattern("id +column +before +after")
+        .containsPattern("2 +price +2.5 +3.5");
     assertThat(show("shop/prices --version 0")).containsExactly("id,price", "1,1.5", "2,2.5");
     assertRejected("dataset show shop/prices --version 9", "has no version 9", "0 to 1");
     assertRejected("dataset diff shop/prices --key key", "The key 'key' is not a column");

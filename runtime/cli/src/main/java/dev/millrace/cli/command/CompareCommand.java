@@ -103,7 +103,7 @@ final class CompareCommand extends PipelineCommand {
                 "The columns are " + first.schema().names() + " and " + second.schema().names());
       }
       new DifferenceView(console(), limit, "only on " + pair().get(0), "only on " + pair().get(1))
-          .show(difference);
+          .show(difference, List.of());
     }
     return same;
   }

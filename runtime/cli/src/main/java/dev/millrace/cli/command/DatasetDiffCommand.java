@@ -79,7 +79,7 @@ final class DatasetDiffCommand extends ProjectCommand {
                     + after.version()
                     + (branch == null ? "" : " of " + branch)
                     + (difference.isEmpty() ? ": no difference" : "")));
-    new DifferenceView(console(), limit, "removed", "added").show(difference);
+    new DifferenceView(console(), limit, "removed", "added").show(difference, key);
     return ExitStatus.DONE;
   }
 

@@ -1,10 +1,15 @@
 package dev.millrace.cli.console;
 
+import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.compare.Difference;
+import dev.millrace.runtime.export.ValueText;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Shows how two sets of rows differ. */
@@ -42,7 +47,8 @@ public final class DifferenceView {
         "changed", difference.changed().size());
   }
 
-  public void show(Difference difference) {
+  /** {@code key} names the columns by which the changed rows, if any, were paired. */
+  public void show(Difference difference, List<String> key) {
     difference.schemaChanges().forEach(change -> console.result(Style.YELLOW.on(change)));
     show(Style.RED, removed, difference.before(), difference.removed());
     show(Style.GREEN, added, difference.after(), difference.added());
@@ -59,11 +65,33 @@ public final class DifferenceView {
             .toList();
     heading(Style.YELLOW, difference.changed().size(), "changed in " + String.join(", ", columns));
     if (!shown.isEmpty()) {
-      console.result(Style.DIM.on("before"));
-      table(difference.before(), shown.stream().map(Difference.Change::before).toList());
-      console.result(Style.DIM.on("after"));
-      table(difference.after(), shown.stream().map(Difference.Change::after).toList());
+      cells(difference, shown, key);
     }
+  }
+
+  /** One line for each value that changed, after its row's key. */
+  private void cells(Difference difference, List<Difference.Change> changes, List<String> key) {
+    Schema after = difference.after();
+    List<Integer> keyColumns = key.stream().map(after::indexOf).toList();
+    List<Field> fields = new ArrayList<>(after.select(keyColumns).fields());
+    Stream.of("column", "before", "after")
+        .forEach(name -> fields.add(new Field(name, Type.STRING)));
+    List<List<@Nullable Object>> lines = new ArrayList<>();
+    for (Difference.Change change : changes) {
+      for (int column : change.columns()) {
+        List<@Nullable Object> line = new ArrayList<>();
+        keyColumns.forEach(part -> line.add(change.after().get(part)));
+        line.add(after.field(column).name());
+        line.add(text(difference.before().type(column), change.before().get(column)));
+        line.add(text(after.type(column), change.after().get(column)));
+        lines.add(line);
+      }
+    }
+    table(new Schema(fields), lines);
+  }
+
+  private static @Nullable String text(Type type, @Nullable Object value) {
+    return value == null ? null : ValueText.of(type, value);
   }
 
   private void show(Style style, String what, Schema schema, List<List<@Nullable Object>> rows) {
