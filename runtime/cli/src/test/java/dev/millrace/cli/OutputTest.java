@@ -211,4 +211,25 @@ class OutputTest extends CommandTestBase {
 
     assertThat(outcome.json().get("status").asText()).isEqualTo("failed");
   }
+
+  @Test
+  void namesThatContainASecretStayWhole() throws IOException {
+    work.environment.put("STAGE", "prod");
+    work.pipeline(
+            """
+            @Transform @Output("gold/products") public Frame products(@Input("orders") Frame in) { return in; }
+            @Transform @Output("gold/prod") public Frame prod(@Input("orders") Frame in) { return in; }
+            """)
+        .write("millrace.yaml", "sources: {orders: orders.csv}\nwarehouse: w/${env:STAGE}");
+
+    Outcome run = work.millrace("run --json").exits(0);
+
+    assertThat(run.err()).contains("w/***");
+    assertThat(run.json().findValuesAsText("dataset")).containsOnly("gold/products", "gold/prod");
+    for (String command : List.of("plan", "dataset list --json", "execution show")) {
+      assertThat(work.millrace(command).exits(0).out())
+          .contains("gold/products")
+          .doesNotContain("***");
+    }
+  }
 }

@@ -3,11 +3,13 @@ package dev.millrace.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.cli.project.Configuration;
+import dev.millrace.cli.project.Invocation;
 import dev.millrace.cli.project.Project;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
@@ -49,7 +51,11 @@ class TargetTest extends CommandTestBase {
   @Test
   void twoCommandsCanCompileTheSameSourcesAtOnce() throws IOException {
     work.pipeline(COPY);
-    Project project = new Project(Configuration.at(work.folder), work.cache, warning -> {});
+    Project project =
+        new Project(
+            Configuration.at(work.folder, new Invocation(null, Map.of())),
+            work.cache,
+            warning -> {});
 
     CompletableFuture<Project.Code> other =
         CompletableFuture.supplyAsync(() -> project.load(work.folder));

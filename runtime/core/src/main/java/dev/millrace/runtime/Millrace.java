@@ -149,7 +149,7 @@ public final class Millrace implements AutoCloseable {
   private Graph resolve(RunOptions options, Purpose purpose, Pins pins) {
     return Planner.resolve(
         new PlanRequest(
-            settings.declare(),
+            PublicNames.spare(settings.declare(), workspace.secrets),
             options.pipeline(),
             purpose,
             options.select(),

@@ -46,6 +46,11 @@ final class BranchCommand {
     String name = "";
 
     @Override
+    boolean writes() {
+      return true;
+    }
+
+    @Override
     int execute(Millrace millrace) {
       require(name, millrace);
       millrace.datasets().deleteBranch(name);

@@ -36,6 +36,11 @@ final class DatasetImportCommand extends ReadingCommand {
   Mode mode = Mode.OVERWRITE;
 
   @Override
+  boolean writes() {
+    return true;
+  }
+
+  @Override
   boolean takesNewBranch() {
     return true;
   }

@@ -44,6 +44,7 @@ final class DatasetListCommand extends ProjectCommand {
       }
       Long rows = DataFile.rowsIn(table.files());
       Optional<String> builtBy = datasets.builtBy(name, table);
+      builtBy.ifPresent(millrace.secrets()::spare);
       boolean inherited = branch != null && datasets.isInherited(name);
       grid.add(
           inherited ? name + " (main)" : name,

@@ -16,6 +16,11 @@ abstract class DatasetUpkeep extends ProjectCommand {
   abstract int execute(Datasets datasets, StoredDataset dataset);
 
   @Override
+  boolean writes() {
+    return true;
+  }
+
+  @Override
   final int execute(Millrace millrace) {
     return execute(millrace.datasets(), StoredDataset.named(alias, millrace));
   }

@@ -3,6 +3,7 @@ package dev.millrace.cli.command;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.History;
+import dev.millrace.runtime.history.TransformRun;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Parameters;
 
@@ -19,7 +20,12 @@ abstract class OneExecutionCommand extends ProjectCommand {
   @Override
   final int execute(Millrace millrace) {
     History history = history(millrace);
-    show(history, orReject(() -> history.find(id)));
+    Execution execution = orReject(() -> history.find(id));
+    for (TransformRun transform : execution.transforms()) {
+      millrace.secrets().spare(transform.pipeline());
+      millrace.secrets().spare(transform.name());
+    }
+    show(history, execution);
     return ExitStatus.DONE;
   }
 }

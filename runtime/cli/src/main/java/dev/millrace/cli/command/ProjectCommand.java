@@ -3,7 +3,9 @@ package dev.millrace.cli.command;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.cli.console.Progress;
+import dev.millrace.cli.console.Style;
 import dev.millrace.cli.project.Configuration;
+import dev.millrace.cli.project.Invocation;
 import dev.millrace.cli.project.Project;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
@@ -32,6 +34,13 @@ abstract class ProjectCommand extends Subcommand {
       paramLabel = "FILE",
       description = "The project's millrace.yaml, or its folder.")
   @Nullable String config;
+
+  @Option(
+      names = "--profile",
+      order = SHARED,
+      paramLabel = "NAME",
+      description = "A profile of millrace.yaml (default: MILLRACE_PROFILE).")
+  @Nullable String profile;
 
   @Option(
       names = "--warehouse",
@@ -94,6 +103,11 @@ abstract class ProjectCommand extends Subcommand {
     return false;
   }
 
+  /** Whether the command changes the warehouse. */
+  boolean writes() {
+    return false;
+  }
+
   /** Lets a command add to what the configuration and the flags say. */
   void customize(Millrace.Builder builder) {}
 
@@ -106,7 +120,14 @@ abstract class ProjectCommand extends Subcommand {
     try (Progress progress = new Progress(console());
         Millrace millrace = orReject(() -> onBranch(builder(code)).listener(progress).build())) {
       console().maskWith(millrace.secrets());
+      if (code.pipelines().isEmpty() && millrace.secrets().isInUse()) {
+        // No pipeline declares the names, so the warehouse must.
+        millrace.datasets().list().forEach(dataset -> millrace.secrets().spare(dataset.alias()));
+      }
       check(millrace);
+      if (writes()) {
+        announce(millrace);
+      }
       return execute(millrace);
     } finally {
       thread.setContextClassLoader(original);
@@ -156,6 +177,20 @@ abstract class ProjectCommand extends Subcommand {
     return way.toString().isEmpty() ? typed : way + File.separator + typed;
   }
 
+  private void announce(Millrace millrace) {
+    String chosen = invocation().profile();
+    console()
+        .message(
+            Style.DIM.on(
+                "Writing to "
+                    + millrace.root()
+                    + (chosen == null ? "" : ", with the profile " + chosen)));
+  }
+
+  private Invocation invocation() {
+    return Invocation.of(profile, shell().environment());
+  }
+
   private void check(Millrace millrace) {
     if (millrace.root().localPath().filter(Files::isRegularFile).isPresent()) {
       throw new UsageException("The warehouse " + millrace.root() + " is a file. Name a folder.");
@@ -192,8 +227,8 @@ abstract class ProjectCommand extends Subcommand {
     }
     Configuration configuration =
         config == null
-            ? Configuration.forTarget(target, shell().workingFolder())
-            : Configuration.at(shell().resolve(config));
+            ? Configuration.forTarget(target, shell().workingFolder(), invocation())
+            : Configuration.at(shell().resolve(config), invocation());
     Project opened = new Project(configuration, shell().cache(), console()::warning);
     classpath.stream()
         .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)

@@ -23,6 +23,11 @@ final class RunCommand extends ExecutingCommand {
   boolean retry;
 
   @Override
+  boolean writes() {
+    return true;
+  }
+
+  @Override
   int execute(Millrace millrace) {
     RunOptions options = flags.applyTo(selection());
     return (retry ? Retry.of(history(millrace), options) : Optional.of(options))

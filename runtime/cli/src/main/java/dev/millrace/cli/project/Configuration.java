@@ -37,26 +37,34 @@ public record Configuration(
   }
 
   /** Reads a file, or the one in a folder. */
-  public static Configuration at(Path path) {
-    if (Files.isDirectory(path)) {
-      return fileIn(path).map(ConfigurationFile::read).orElseGet(() -> defaults(path));
+  public static Configuration at(Path path, Invocation invocation) {
+    Optional<Path> file = Files.isDirectory(path) ? fileIn(path) : Optional.of(path);
+    if (file.isEmpty() && invocation.profile() != null) {
+      throw new UsageException(
+          "There is no profile '"
+              + invocation.profile()
+              + "', as "
+              + path
+              + " has no millrace.yaml");
     }
-    return ConfigurationFile.read(path);
+    return file.map(found -> ConfigurationFile.read(found, invocation))
+        .orElseGet(() -> defaults(path));
   }
 
   /**
    * A project folder has its own configuration. A source file or a jar takes the nearest one above
    * it, or else the working folder's.
    */
-  public static Configuration forTarget(Path target, Path workingFolder) {
+  public static Configuration forTarget(Path target, Path workingFolder, Invocation invocation) {
     if (Files.isDirectory(target)) {
-      return at(target);
+      return at(target, invocation);
     }
     return at(
         Stream.iterate(target.getParent(), Objects::nonNull, Path::getParent)
             .flatMap(folder -> fileIn(folder).stream())
             .findFirst()
-            .orElse(workingFolder));
+            .orElse(workingFolder),
+        invocation);
   }
 
   public Millrace.Builder applyTo(Millrace.Builder builder) {

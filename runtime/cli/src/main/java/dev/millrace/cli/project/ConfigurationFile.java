@@ -3,6 +3,7 @@ package dev.millrace.cli.project;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.openlineage.OpenLineageSettings;
 import dev.millrace.runtime.source.SourceSpec;
 import java.io.IOException;
@@ -12,9 +13,11 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -42,10 +45,12 @@ final class ConfigurationFile {
 
   private ConfigurationFile() {}
 
-  static Configuration read(Path file) {
+  static Configuration read(Path file, Invocation invocation) {
     List<String> problems = new ArrayList<>();
-    Setting root = Setting.root(file, parse(file), problems);
-    root.allowOnly(KEYS);
+    Setting root =
+        withProfile(
+            Setting.root(file, parse(file), new Variables(invocation.environment()), problems),
+            invocation.profile());
     Configuration configuration =
         new Configuration(
             requireNonNull(file.getParent()),
@@ -64,6 +69,22 @@ final class ConfigurationFile {
     return configuration;
   }
 
+  private static Setting withProfile(Setting root, @Nullable String chosen) {
+    root.allowOnly(Stream.concat(KEYS.stream(), Stream.of("profiles")).toList());
+    Map<String, Setting> profiles = root.get("profiles").map(profile -> profile);
+    profiles.values().forEach(profile -> profile.allowOnly(KEYS));
+    if (chosen == null) {
+      return root;
+    }
+    Setting profile = profiles.get(chosen);
+    if (profile == null) {
+      throw new UsageException(
+          "There is no profile '%s' in %s%s"
+              .formatted(chosen, root.file(), Names.hint(chosen, List.copyOf(profiles.keySet()))));
+    }
+    return profile.isMap() ? profile.over(root) : root;
+  }
+
   private static @Nullable OpenLineageSettings openLineage(Setting setting) {
     setting.allowOnly(List.of("url", "file", "namespace", "apiKey"));
     Map<String, String> keys = setting.map(Setting::text);
@@ -76,18 +97,39 @@ final class ConfigurationFile {
   }
 
   private static SourceSpec source(Setting setting) {
+    Setting base = setting.under();
     if (!setting.isMap()) {
-      return SourceSpec.of(setting.text());
+      // A profile that gives only a path keeps the file's options, as --source does.
+      return base != null && base.isMap() && base.has("path")
+          ? source(base, setting.text())
+          : SourceSpec.of(setting.text());
     }
-    Map<String, Object> options = setting.map(Setting::plain);
-    if (options.containsKey("path") == options.containsKey("url")) {
+    if (base != null && base.isMap() && setting.alone().has(base.has("url") ? "path" : "url")) {
+      // A database and a file have no options in common.
+      return source(setting.alone());
+    }
+    if (base != null && !base.isMap() && !setting.has("path") && !setting.has("url")) {
+      return source(setting, base.text());
+    }
+    if (setting.has("path") == setting.has("url")) {
       setting.reject(
           "needs a 'path' (a file, a folder, a glob or a Delta table) or a database's 'url', but not both");
       return SourceSpec.of("");
     }
-    String address = options.containsKey("path") ? "path" : "url";
-    options.remove(address);
-    SourceSpec spec = new SourceSpec(setting.get(address).text(), options);
+    return source(setting, setting.get(setting.has("path") ? "path" : "url").text());
+  }
+
+  private static SourceSpec source(Setting setting, String address) {
+    Map<String, Object> options = new LinkedHashMap<>();
+    setting
+        .map(option -> option)
+        .forEach(
+            (key, option) -> {
+              if (!key.equals("path") && !key.equals("url")) {
+                options.put(key, option.plain());
+              }
+            });
+    SourceSpec spec = new SourceSpec(address, options);
     spec.problems().forEach(setting::reject);
     return spec;
   }

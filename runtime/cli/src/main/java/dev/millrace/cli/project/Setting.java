@@ -21,11 +21,28 @@ import org.yaml.snakeyaml.nodes.SequenceNode;
  *
  * @param name the keys that lead here, with dots between
  * @param node null when the file does not have it
+ * @param under what the file says here outside the chosen profile, when this is the profile's value
  */
 record Setting(
-    Path file, String name, @Nullable Mark mark, @Nullable Node node, List<String> problems) {
-  static Setting root(Path file, @Nullable Node node, List<String> problems) {
-    return new Setting(file, "", node == null ? null : node.getStartMark(), node, problems);
+    Path file,
+    String name,
+    @Nullable Mark mark,
+    @Nullable Node node,
+    @Nullable Setting under,
+    Variables variables,
+    List<String> problems) {
+  static Setting root(Path file, @Nullable Node node, Variables variables, List<String> problems) {
+    return new Setting(
+        file, "", node == null ? null : node.getStartMark(), node, null, variables, problems);
+  }
+
+  /** Maps are merged key by key, and a key with no value takes the other's away. */
+  Setting over(Setting base) {
+    return new Setting(file, name, mark, node, base, variables, problems);
+  }
+
+  Setting alone() {
+    return part(name, mark, node);
   }
 
   static String place(Path file, @Nullable Mark mark) {
@@ -34,6 +51,10 @@ record Setting(
 
   boolean isMap() {
     return node instanceof MappingNode;
+  }
+
+  boolean has(String key) {
+    return entries().containsKey(key);
   }
 
   Setting get(String key) {
@@ -65,7 +86,7 @@ record Setting(
     if (isBlank()) {
       reject("has no value");
     } else if (node instanceof ScalarNode scalar) {
-      return scalar.getValue();
+      return variables.fillIn(scalar.getValue(), this::reject);
     } else {
       reject("expected one value, not a " + (isMap() ? "map" : "list"));
     }
@@ -106,16 +127,27 @@ record Setting(
   }
 
   private Stream<Setting> items(SequenceNode list) {
-    return list.getValue().stream()
-        .map(item -> new Setting(file, name, item.getStartMark(), item, problems));
+    return list.getValue().stream().map(item -> part(name, item.getStartMark(), item));
   }
 
   private Map<String, Setting> entries() {
+    if (under == null || !under.isMap() || !isMap()) {
+      return ownEntries();
+    }
+    Map<String, Setting> merged = under.entries();
+    ownEntries()
+        .forEach(
+            (key, value) ->
+                merged.merge(key, value, (base, own) -> own.isBlank() ? null : own.over(base)));
+    return merged;
+  }
+
+  private Map<String, Setting> ownEntries() {
     Map<String, Setting> entries = new LinkedHashMap<>();
     if (node instanceof MappingNode map) {
       for (NodeTuple entry : map.getValue()) {
         Mark at = entry.getKeyNode().getStartMark();
-        String key = new Setting(file, name, at, entry.getKeyNode(), problems).text();
+        String key = part(name, at, entry.getKeyNode()).text();
         Setting value = child(key, at, entry.getValueNode());
         if (entries.put(key, value) != null) {
           value.reject("is given twice");
@@ -128,6 +160,10 @@ record Setting(
   }
 
   private Setting child(String key, @Nullable Mark at, @Nullable Node value) {
-    return new Setting(file, name.isEmpty() ? key : name + "." + key, at, value, problems);
+    return part(name.isEmpty() ? key : name + "." + key, at, value);
+  }
+
+  private Setting part(String path, @Nullable Mark at, @Nullable Node value) {
+    return new Setting(file, path, at, value, null, variables, problems);
   }
 }
