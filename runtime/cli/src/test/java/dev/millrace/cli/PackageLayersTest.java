@@ -44,14 +44,14 @@ class PackageLayersTest {
   private static final DescribedPredicate<JavaClass> BASE_EXCEPTION =
       belongToAnyOf(MillraceException.class);
 
-  private static JavaClasses main(String... packages) {
+  private static JavaClasses mainClasses(String... packages) {
     ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     return new ClassFileImporter()
         .withImportOption(new ImportOption.DoNotIncludeTests())
         .importPackages(packages);
   }
 
-  private static final JavaClasses API = main("dev.millrace.api");
+  private static final JavaClasses API = mainClasses("dev.millrace.api");
 
   /** A scan gives a {@code Source}, which the manual has in {@code spi} beside {@code Engine}. */
   @Test
@@ -82,6 +82,6 @@ class PackageLayersTest {
         .matching("dev.millrace.engine.(**)")
         .should()
         .beFreeOfCycles()
-        .check(main("dev.millrace.engine.local"));
+        .check(mainClasses("dev.millrace.engine.local"));
   }
 }
