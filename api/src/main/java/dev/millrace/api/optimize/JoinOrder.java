@@ -11,8 +11,8 @@ import java.util.OptionalDouble;
 import java.util.stream.DoubleStream;
 
 /**
- * Joins inputs greedily: always the two parts that a condition connects and that give the fewest
- * rows. Parts that nothing connects come last.
+ * Joins inputs greedily: always the two parts that a condition connects and that cost least. Parts
+ * that nothing connects come last.
  */
 final class JoinOrder {
   /**
@@ -21,6 +21,9 @@ final class JoinOrder {
   private static final Comparator<JoinedInputs> SMALLEST_FIRST =
       Comparator.<JoinedInputs>comparingDouble(part -> part.size().rows())
           .thenComparing(part -> part.plan().schema().toString());
+
+  /** What a row of the smaller side costs, against one of the result. */
+  private static final double BUILD_WEIGHT = 0.25;
 
   private final List<JoinedInputs> parts = new ArrayList<>();
   private final List<JoinKey> keys;
@@ -80,7 +83,7 @@ final class JoinOrder {
     return choices.stream()
         .min(
             Comparator.<List<JoinedInputs>>comparingInt(List::size)
-                .thenComparingDouble(choice -> size(choice.get(0), choice.get(1)).rows()))
+                .thenComparingDouble(choice -> cost(choice.get(0), choice.get(1))))
         .orElse(List.of());
   }
 
@@ -116,6 +119,15 @@ final class JoinOrder {
     otherConditions.removeIf(condition -> Terms.readsOnly(condition, both));
     conditions.addAll(last);
     return left.join(right, conditions, size);
+  }
+
+  /**
+   * The rows that come out, and those of the smaller side before its filters, which are only
+   * guesses.
+   */
+  private double cost(JoinedInputs left, JoinedInputs right) {
+    return size(left, right).rows()
+        + BUILD_WEIGHT * Math.min(left.size().unfiltered(), right.size().unfiltered());
   }
 
   private Estimate size(JoinedInputs left, JoinedInputs right) {
