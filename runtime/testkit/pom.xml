@@ -24,6 +24,10 @@
       <artifactId>millrace-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-sql</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.junit.jupiter</groupId>
       <artifactId>junit-jupiter</artifactId>
       <scope>compile</scope>
@@ -71,6 +75,7 @@
                     <exclude>io.openlineage</exclude>
                   </excludes>
                   <includes>
+                    <include>org.apache.spark:spark-sql-api_2.13</include>
                     <include>*:*:*:*:test</include>
                   </includes>
                 </bannedDependencies>

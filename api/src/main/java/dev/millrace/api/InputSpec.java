@@ -18,6 +18,14 @@ public record InputSpec(String name, Ref ref, Delivery delivery, boolean snapsho
   /** A Delta table's id, or a name bound under {@code sources}. */
   public record ById(String id) implements Ref {}
 
+  /**
+   * A table's name in a query: a source, a dataset or an unstored result, in any letter case.
+   *
+   * @param alias the name, with {@code /} between its parts
+   * @param place file, line and column
+   */
+  public record ByName(String alias, String place) implements Ref {}
+
   /** Another transform's output; {@code output} may be left out when it has one. */
   public record ByTransform(String transform, @Nullable String output) implements Ref {}
 

@@ -38,6 +38,7 @@ public final class TransformBuilder {
   @Nullable Duration timeout;
   @Nullable DeclaringMethod method;
   @Nullable String origin;
+  @Nullable CodeText text;
   boolean always;
   boolean takesContext;
   int retries;
@@ -206,12 +207,21 @@ public final class TransformBuilder {
   public TransformBuilder compute(Compute work) {
     compute = work;
     method = null;
+    text = null;
     origin =
         StackWalker.getInstance()
             .walk(frames -> frames.skip(1).findFirst())
             .filter(caller -> caller.getFileName() != null)
             .map(caller -> caller.getFileName() + ":" + caller.getLineNumber())
             .orElse(null);
+    return this;
+  }
+
+  /** Work that was compiled from {@code source}, and depends on nothing else. */
+  public TransformBuilder compute(CodeText source, Compute work) {
+    compute(work);
+    text = source;
+    origin = source.place();
     return this;
   }
 
@@ -228,7 +238,8 @@ public final class TransformBuilder {
     return new TransformDefinition(done);
   }
 
-  TransformBuilder problem(String message) {
+  /** Notes a mistake in the declaration, for planning to report. */
+  public TransformBuilder problem(String message) {
     problems.add(message);
     return this;
   }
@@ -254,6 +265,7 @@ public final class TransformBuilder {
     copy.timeout = timeout;
     copy.method = method;
     copy.origin = origin;
+    copy.text = text;
     copy.always = always;
     copy.takesContext = takesContext;
     copy.retries = retries;

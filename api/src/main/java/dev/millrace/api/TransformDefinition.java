@@ -136,6 +136,11 @@ public final class TransformDefinition {
     return Optional.ofNullable(declared.origin);
   }
 
+  /** The text that {@link #compute} was compiled from, unless it is Java. */
+  public Optional<CodeText> text() {
+    return Optional.ofNullable(declared.text);
+  }
+
   /** What is wrong with the declaration, each with its remedy. Planning reports these. */
   public List<String> problems() {
     return Collections.unmodifiableList(declared.problems);

@@ -58,6 +58,11 @@ public final class Expressions {
         : Optional.empty();
   }
 
+  /** Whether the expression reads the current date or time. */
+  public static boolean usesClock(Expr expression) {
+    return ((Node) expression).contains(Operation.Plain.NOW::equals);
+  }
+
   /** Checks an expression over one row, whose leaves all came from {@link #expr}. */
   public static Term bind(Expr expression) {
     return new Binder(NO_COLUMNS).bind((Node) expression);

@@ -123,9 +123,9 @@ class TargetTest extends CommandTestBase {
   void aTargetWithoutPipelinesSaysHowToStart() throws IOException {
     assertRejected("run", "There is no pipeline in", "millrace init");
     assertRejected(
-        "run nowhere", "There is no project folder, .java file or jar at", "use --select");
+        "run nowhere", "There is no project folder, .java or .sql file, or jar at", "use --select");
     work.write("notes.txt", "").write("broken.jar", "not a zip");
-    assertRejected("run notes.txt", "is not a folder, a .java file or a jar");
+    assertRejected("run notes.txt", "is not a folder, a .java or .sql file, or a jar");
     assertRejected("run broken.jar", "Cannot read the classes in");
     assertRejected("engines --engine-path missing.jar", "missing.jar does not exist");
   }

@@ -2,6 +2,8 @@ package dev.millrace.runtime;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.PipelineDefinition;
+import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunListener;
@@ -122,6 +124,11 @@ public final class Millrace implements AutoCloseable {
 
   public EngineCatalog engines() {
     return workspace.catalog;
+  }
+
+  /** One of the {@link #engines}, started if need be. It stays open until {@link #close}. */
+  public Engine<?> engine(EngineProvider provider) {
+    return workspace.engines.get(provider);
   }
 
   /** The folder of the warehouse, or of the chosen branch. */

@@ -6,6 +6,7 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.sql.expression.FrameEnvironment;
 import dev.millrace.sql.expression.Translator;
+import dev.millrace.sql.query.Query;
 import dev.millrace.sql.syntax.Identifiers;
 import dev.millrace.sql.syntax.Mistakes;
 import dev.millrace.sql.syntax.Tokens;

@@ -86,7 +86,7 @@ record RecordedQuery(String file, String text, String schema, String output) {
   }
 
   /** The leading sort keys that are among the result's columns. Rows that tie come in any order. */
-  private static List<Integer> sortedBy(Plan plan) {
+  static List<Integer> sortedBy(Plan plan) {
     if (plan instanceof Plan.Sort sort) {
       return sort.keys().stream()
           .map(SortKey::term)

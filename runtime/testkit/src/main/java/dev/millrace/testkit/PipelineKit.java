@@ -1,5 +1,6 @@
 package dev.millrace.testkit;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.PipelineDefinition;
@@ -12,6 +13,7 @@ import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.table.TableCommit;
+import dev.millrace.sql.SqlFiles;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,6 +60,12 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
 
   public static PipelineKit of(PipelineDefinition... pipelines) {
     return new PipelineKit(() -> List.of(pipelines));
+  }
+
+  /** For a {@code .sql} file or a folder of them, and any annotated classes that they go with. */
+  public static PipelineKit ofSql(String path, Class<?>... annotated) {
+    SqlFiles files = SqlFiles.read(List.of(Path.of(path)));
+    return new PipelineKit(() -> files.pipelines(annotated));
   }
 
   /** For a ready-made object, such as one whose hooks call a collaborator that the test watches. */

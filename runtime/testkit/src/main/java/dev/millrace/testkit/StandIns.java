@@ -51,7 +51,13 @@ final class StandIns {
     return builder.build();
   }
 
-  private static Optional<String> standInFor(InputSpec.Ref ref, PipelineDefinition pipeline) {
+  private Optional<String> standInFor(InputSpec.Ref ref, PipelineDefinition pipeline) {
+    if (ref instanceof InputSpec.ByName table) {
+      return given.stream()
+          .map(DatasetName::alias)
+          .filter(name -> name.replace('.', '/').equalsIgnoreCase(table.alias()))
+          .findFirst();
+    }
     if (ref instanceof InputSpec.ByTransform from) {
       return pipeline.transforms().stream()
           .filter(producer -> producer.name().equals(from.transform()))

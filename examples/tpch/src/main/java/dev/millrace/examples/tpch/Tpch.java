@@ -1,5 +1,9 @@
 package dev.millrace.examples.tpch;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.millrace.api.PipelineDefinition;
 import dev.millrace.examples.tpch.queries.MarketQueries;
 import dev.millrace.examples.tpch.queries.OrderQueries;
 import dev.millrace.examples.tpch.queries.PricingQueries;
@@ -7,6 +11,11 @@ import dev.millrace.examples.tpch.queries.SupplierQueries;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.export.Format;
 import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.sql.statement.SqlFile;
+import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,13 +38,34 @@ public final class Tpch {
    * wrote it.
    */
   public static Millrace.Builder over(Path folder, Format format) {
-    Millrace.Builder builder =
-        Millrace.builder()
-            .pipeline(
-                PricingQueries.class,
-                OrderQueries.class,
-                MarketQueries.class,
-                SupplierQueries.class);
+    return reading(folder, format)
+        .pipeline(
+            PricingQueries.class, OrderQueries.class, MarketQueries.class, SupplierQueries.class);
+  }
+
+  /** As {@link #over}, with each query as its standard {@link #text}. */
+  public static Millrace.Builder inSql(Path folder, Format format) {
+    PipelineDefinition.Builder pipeline = PipelineDefinition.builder("tpch");
+    QUERIES.forEach(
+        query -> SqlFile.read(query + SqlFile.ENDING, text(query)).forEach(pipeline::add));
+    return reading(folder, format).pipeline(pipeline.build());
+  }
+
+  /** The text that comes with the generator, as one statement and with the standard's literals. */
+  public static String text(String query) {
+    String resource = "queries/q" + Integer.parseInt(query.substring(1)) + ".sql";
+    try (InputStream in = requireNonNull(TpchTable.class.getResourceAsStream(resource))) {
+      return new String(in.readAllBytes(), UTF_8)
+          .replaceAll("decimal '([0-9.]+)'", "$1")
+          .replaceAll("date\\(('[0-9-]+')\\)", "DATE $1")
+          .replaceAll("CREATE OR REPLACE VIEW (\\w+) AS([^;]+);", "WITH $1 AS ($2)");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Millrace.Builder reading(Path folder, Format format) {
+    Millrace.Builder builder = Millrace.builder();
     for (String table : TpchData.TABLES) {
       SourceSpec source = SourceSpec.of(TpchData.file(folder, table, format).toString());
       builder.source(

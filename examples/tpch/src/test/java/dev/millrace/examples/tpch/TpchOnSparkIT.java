@@ -12,5 +12,7 @@ class TpchOnSparkIT {
     TpchData.write(data, TpchAnswers.SCALE, Format.PARQUET);
 
     TpchTest.assertAnswers(data, Format.PARQUET, "spark", Tpch.QUERIES);
+    TpchTest.assertAnswers(
+        Tpch.inSql(data, Format.PARQUET).baseFolder(data), "spark", Tpch.QUERIES);
   }
 }

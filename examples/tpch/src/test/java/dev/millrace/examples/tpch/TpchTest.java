@@ -32,6 +32,11 @@ class TpchTest {
   }
 
   @Test
+  void theStandardTextsMatchTheirAnswersOnTheLocalEngine() {
+    assertAnswers(Tpch.inSql(data, Format.PARQUET).baseFolder(data), "local", Tpch.QUERIES);
+  }
+
+  @Test
   void csvFilesGiveTheSameAnswers() {
     assertAnswers(data, Format.CSV, "local", Tpch.QUERIES);
   }
@@ -54,7 +59,11 @@ class TpchTest {
   }
 
   static void assertAnswers(Path folder, Format format, String engine, List<String> queries) {
-    try (Millrace millrace = Tpch.over(folder, format).baseFolder(folder).engine(engine).build()) {
+    assertAnswers(Tpch.over(folder, format).baseFolder(folder), engine, queries);
+  }
+
+  static void assertAnswers(Millrace.Builder builder, String engine, List<String> queries) {
+    try (Millrace millrace = builder.engine(engine).build()) {
       RunResult result = millrace.preview(RunOptions.ALL.selecting(queries.toArray(String[]::new)));
 
       assertThat(result.transforms()).extracting(TransformResult::failure).containsOnlyNulls();

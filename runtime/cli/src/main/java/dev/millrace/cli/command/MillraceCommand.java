@@ -17,7 +17,7 @@ import picocli.CommandLine.ScopeType;
 /** Parses the arguments and runs the command that they name. */
 @Command(
     name = "millrace",
-    description = "Builds data pipelines that are written as plain Java methods.",
+    description = "Builds data pipelines that are written as plain Java methods or SQL.",
     synopsisSubcommandLabel = "COMMAND",
     commandListHeading = "%nCommands:%n",
     versionProvider = MillraceCommand.Version.class,
@@ -36,6 +36,7 @@ public final class MillraceCommand {
           CompareCommand.class,
           GraphCommand.class,
           ReportCommand.class,
+          SqlCommand.class,
           DatasetCommand.class,
           ExecutionCommand.class,
           BranchCommand.class,

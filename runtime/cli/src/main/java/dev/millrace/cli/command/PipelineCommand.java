@@ -15,7 +15,7 @@ abstract class PipelineCommand extends ProjectCommand {
       index = "0",
       arity = "0..1",
       paramLabel = "TARGET",
-      description = "A project folder (default: .), one .java file or a jar.")
+      description = "A project folder (default: .), one .java or .sql file, or a jar.")
   @Nullable String target;
 
   @Option(

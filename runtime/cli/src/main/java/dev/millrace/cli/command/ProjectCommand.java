@@ -142,9 +142,7 @@ abstract class ProjectCommand extends Subcommand {
             .applyTo(Millrace.builder())
             .environment(shell().environment())
             .classPath(code.loader(), code.entries());
-    if (!code.pipelines().isEmpty()) {
-      builder.pipeline(code.pipelines().toArray(Class<?>[]::new));
-    }
+    builder.pipelines(code::declare);
     if (warehouse != null) {
       builder.warehouse(location(warehouse));
     }
@@ -221,7 +219,7 @@ abstract class ProjectCommand extends Subcommand {
     Path target = target();
     if (!Files.exists(target)) {
       throw new UsageException(
-          "There is no project folder, .java file or jar at "
+          "There is no project folder, .java or .sql file, or jar at "
               + target
               + (this instanceof PipelineCommand ? ". To pick a transform, use --select." : ""));
     }

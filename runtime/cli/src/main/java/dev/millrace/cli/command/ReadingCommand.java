@@ -23,8 +23,13 @@ abstract class ReadingCommand extends ProjectCommand {
 
   /** Opens the source with this name, or else the path. */
   final OpenSource open(String name, Millrace millrace) {
+    return open(name, Map.of(), millrace);
+  }
+
+  /** {@code implied} are the options of a path, unless the flags give others. */
+  final OpenSource open(String name, Map<String, Object> implied, Millrace millrace) {
     SourceSpec configured = project().configuration().sources().get(name);
-    SourceSpec source = configured == null ? SourceSpec.of(name) : configured;
+    SourceSpec source = configured == null ? new SourceSpec(name, implied) : configured;
     if (configured == null || sources.containsKey(name)) {
       source = source.at(location(sources.getOrDefault(name, name)));
     }

@@ -2,7 +2,13 @@ package dev.millrace.cli.project;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.sql.SqlFiles;
 import java.io.File;
+import java.io.IOException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -16,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** The user's code: where its pipelines, libraries and engines are, and the loader of them all. */
 public final class Project {
   private static final String SOURCES = "src/main/java";
+  private static final String SQL_SOURCES = "src/main/sql";
+  private static final String SQL_IN_JAR = "META-INF/millrace/sql";
   private static final String RESOURCES = "src/main/resources";
   private static final String DEPENDENCIES = "target/dependency";
 
@@ -26,7 +34,13 @@ public final class Project {
   private final List<Path> builtInEngines = new ArrayList<>();
 
   /** Loaded code. The entries are the user's jars and class folders, without engines. */
-  public record Code(ClassLoader loader, List<Path> entries, List<Class<?>> pipelines) {}
+  public record Code(
+      ClassLoader loader, List<Path> entries, List<Class<?>> pipelines, SqlFiles sql) {
+    /** The pipelines, with new objects of the annotated classes. */
+    public List<PipelineDefinition> declare() {
+      return sql.pipelines(pipelines.toArray(Class<?>[]::new));
+    }
+  }
 
   /** Compiled sources are kept in {@code cache}. */
   public Project(Configuration configuration, Path cache, Consumer<String> warn) {
@@ -87,27 +101,36 @@ public final class Project {
 
   /** Libraries and engines alone, for commands that run no pipeline. */
   public Code loadLibraries() {
-    return load(List.of(), null, Set.of());
+    return load(List.of(), null, Set.of(), SqlFiles.read(List.of()));
   }
 
   /** Compiles and loads the pipelines of a project folder, a source file or a jar. */
   public Code load(Path target) {
     List<Path> sources = new ArrayList<>();
     List<Path> compiled = new ArrayList<>();
+    List<Path> queries = new ArrayList<>();
     for (Path place : placesOfPipelines(target)) {
       if (Files.isDirectory(existing(place, "pipeline path"))) {
         List<Path> found = ClassPaths.filesBelow(place, Integer.MAX_VALUE, ".java");
         sources.addAll(found);
+        // Beside classes, a .sql file is a resource of theirs.
+        boolean isClassFolder =
+            found.isEmpty() && !ClassPaths.filesBelow(place, Integer.MAX_VALUE, ".class").isEmpty();
+        Stream.of(isClassFolder ? place.resolve(SQL_IN_JAR) : place)
+            .filter(Files::exists)
+            .forEach(queries::add);
         if (found.isEmpty()) {
           compiled.add(place);
           compiled.addAll(ClassPaths.jars(place));
         }
       } else if (place.toString().endsWith(".java")) {
         sources.add(place);
+      } else if (place.toString().endsWith(".sql")) {
+        queries.add(place);
       } else if (place.toString().endsWith(".jar")) {
         compiled.add(place);
       } else {
-        throw new UsageException(place + " is not a folder, a .java file or a jar");
+        throw new UsageException(place + " is not a folder, a .java or .sql file, or a jar");
       }
     }
     sources.removeIf(file -> file.endsWith("module-info.java"));
@@ -119,14 +142,33 @@ public final class Project {
     }
     Set<String> names = new LinkedHashSet<>();
     compiled.forEach(entry -> names.addAll(PipelineScanner.scan(entry)));
-    if (names.isEmpty()) {
+    SqlFiles sql = readSql(queries, compiled);
+    if (names.isEmpty() && sql.isEmpty()) {
       throw new UsageException(
           "There is no pipeline in "
               + target
               + ". Mark a class with @Pipeline, name its folder under 'pipelines'"
-              + " in millrace.yaml, or start a project with 'millrace init DIR'.");
+              + " in millrace.yaml, write a .sql file, or start a project with 'millrace init DIR'.");
     }
-    return load(compiled, compiledSources, names);
+    return load(compiled, compiledSources, names, sql);
+  }
+
+  /** The SQL files at these places, and those that the jars among {@code compiled} hold. */
+  private static SqlFiles readSql(List<Path> places, List<Path> compiled) {
+    try {
+      SqlFiles sql = SqlFiles.read(places);
+      for (Path jar : compiled.stream().filter(Files::isRegularFile).toList()) {
+        try (FileSystem entries = FileSystems.newFileSystem(jar)) {
+          sql =
+              sql.plus(
+                  SqlFiles.read(
+                      Stream.of(entries.getPath(SQL_IN_JAR)).filter(Files::exists).toList()));
+        }
+      }
+      return sql;
+    } catch (IOException | MillraceException e) {
+      throw new UsageException(String.valueOf(e.getMessage()), e);
+    }
   }
 
   private List<Path> placesOfPipelines(Path target) {
@@ -136,13 +178,20 @@ public final class Project {
     if (!configuration.pipelines().isEmpty()) {
       return resolve(configuration.pipelines());
     }
-    Path sources = target.resolve(SOURCES);
-    return Files.isDirectory(sources)
-        ? List.of(sources)
-        : ClassPaths.filesBelow(target, 1, ".java");
+    List<Path> java =
+        Files.isDirectory(target.resolve(SOURCES))
+            ? List.of(target.resolve(SOURCES))
+            : ClassPaths.filesBelow(target, 1, ".java");
+    if (Files.isDirectory(target.resolve(SQL_SOURCES))) {
+      return concat(java, List.of(target.resolve(SQL_SOURCES)));
+    }
+    return Files.isDirectory(target.resolve(SOURCES))
+        ? java
+        : concat(java, ClassPaths.filesBelow(target, 1, ".sql"));
   }
 
-  private Code load(List<Path> compiled, @Nullable Path compiledSources, Set<String> pipelines) {
+  private Code load(
+      List<Path> compiled, @Nullable Path compiledSources, Set<String> pipelines, SqlFiles sql) {
     List<Path> entries = concat(compiled, libraries);
     ClassLoader loader =
         new ProjectLoader(concat(entries, engines), compiledSources, builtInEngines);
@@ -154,7 +203,7 @@ public final class Project {
         throw new UsageException("Cannot load the pipeline " + name + ": " + e, e);
       }
     }
-    return new Code(loader, entries, classes);
+    return new Code(loader, entries, classes, sql);
   }
 
   private List<Path> resolve(List<String> paths) {

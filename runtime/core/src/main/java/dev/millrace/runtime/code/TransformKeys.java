@@ -9,6 +9,7 @@ import dev.millrace.api.TransformDefinition;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,12 @@ public final class TransformKeys {
       TransformDefinition transform,
       Map<String, Object> params,
       Function<InputSpec, String> origins) {
+    if (transform.text().isPresent()) {
+      return TextKeys.of(
+          new DeclaredFacts(transform, params, origins).named(),
+          transform.text(),
+          checksOf(transform, check -> true));
+    }
     return key(
         transform,
         () -> named,
@@ -54,6 +61,10 @@ public final class TransformKeys {
       TransformDefinition transform,
       Map<String, Object> params,
       Function<InputSpec, String> origins) {
+    if (transform.text().isPresent()) {
+      return TextKeys.of(
+          new DeclaredFacts(transform, params, origins).nameless(), transform.text(), List.of());
+    }
     return namelessKey(
         transform,
         new DeclaredFacts(transform, params, origins).nameless(),
@@ -62,6 +73,9 @@ public final class TransformKeys {
 
   /** The key of the checks that {@code wanted} accepts. */
   public Key checks(TransformDefinition transform, Predicate<Check> wanted) {
+    if (transform.text().isPresent() && !checksOf(transform, wanted).isEmpty()) {
+      return TextKeys.of(new Findings(), Optional.empty(), checksOf(transform, wanted));
+    }
     List<Object> placed = new ArrayList<>();
     for (CheckSpec spec : transform.checks()) {
       List<String> targets =
@@ -79,6 +93,13 @@ public final class TransformKeys {
   /** The key of an object that the transform made, with the code that it holds. */
   Key value(TransformDefinition transform, Object value) {
     return namelessKey(transform, new Findings(), footprint -> footprint.addValue("value", value));
+  }
+
+  private static List<Check> checksOf(TransformDefinition transform, Predicate<Check> wanted) {
+    return transform.checks().stream()
+        .flatMap(spec -> spec.checks().stream())
+        .filter(wanted)
+        .toList();
   }
 
   private Key namelessKey(TransformDefinition transform, Findings findings, Content content) {
@@ -117,6 +138,7 @@ public final class TransformKeys {
           new CodeBase(
               pipelines.stream()
                   .flatMap(pipeline -> pipeline.transforms().stream())
+                  .filter(transform -> transform.text().isEmpty())
                   .<Class<?>>map(Footprint::homeOf)
                   .distinct()
                   .toList());

@@ -4,9 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.InputSpec;
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.spelling.Names;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -26,6 +28,9 @@ final class Bindings {
   private final Map<DatasetName, String> sourceAliases = new HashMap<>();
   private final Set<String> sourcesRead = new HashSet<>();
 
+  /** Names that mean no table, which matter only if their reader is in the run. */
+  private final Map<Node, List<Problem>> unresolved = new HashMap<>();
+
   Bindings(PlanRequest request, List<Node> nodes, Writers writers, List<Problem> problems) {
     this.request = request;
     this.writers = writers;
@@ -40,14 +45,7 @@ final class Bindings {
 
   void bind(Node node) {
     for (InputSpec input : node.definition().inputs()) {
-      if (input.ref() instanceof InputSpec.ByAlias ref) {
-        bindAlias(node, input, new DatasetName(ref.alias()));
-      } else if (input.ref() instanceof InputSpec.ById ref) {
-        bindId(node, input, ref.id());
-      } else if (input.ref() instanceof InputSpec.ByTransform ref) {
-        sibling(node, ref.transform(), "to read")
-            .ifPresent(producer -> bindOutput(node, input, producer, ref.output()));
-      }
+      bind(node, input, input.ref());
     }
     for (String name : node.definition().depends()) {
       sibling(node, name, "to depend on").ifPresent(node.awaited::add);
@@ -55,10 +53,33 @@ final class Bindings {
     node.awaited.forEach(node::follow);
   }
 
+  private void bind(Node node, InputSpec input, InputSpec.Ref wanted) {
+    if (wanted instanceof InputSpec.ByAlias ref) {
+      bindAlias(node, input, new DatasetName(ref.alias()));
+    } else if (wanted instanceof InputSpec.ById ref) {
+      bindId(node, input, ref.id());
+    } else if (wanted instanceof InputSpec.ByTransform ref) {
+      sibling(node, ref.transform(), "to read")
+          .ifPresent(producer -> bindOutput(node, input, producer, ref.output()));
+    } else if (wanted instanceof InputSpec.ByName ref) {
+      try {
+        bind(
+            node,
+            input,
+            new TableNames(request, writers).resolve(ref.alias(), node, siblings(node).values()));
+      } catch (MillraceException e) {
+        unresolved
+            .computeIfAbsent(node, unused -> new ArrayList<>())
+            .add(new Problem(ref.place(), node.name(), String.valueOf(e.getMessage())));
+      }
+    }
+  }
+
   /** Checks, once the run's steps are known, that each of their inputs will be there. */
   void checkAvailable(List<Node> steps) {
     Set<String> checked = new HashSet<>();
     for (Node node : steps) {
+      node.problems.addAll(unresolved.getOrDefault(node, List.of()));
       node.bindings.forEach(
           (input, binding) -> {
             if (binding instanceof Binding.FromDataset from) {

@@ -3,6 +3,7 @@ package dev.millrace.runtime.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.Arguments;
+import dev.millrace.api.CompileException;
 import dev.millrace.api.Emitter;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
@@ -62,7 +63,7 @@ final class DryCall implements Arguments {
         && step.params().values().stream().noneMatch(Secrets::isReferredToBy)
         && !transform.takesContext()
         && transform.problems().isEmpty()
-        && !transform.inputs().isEmpty()
+        && (!transform.inputs().isEmpty() || transform.text().isPresent())
         && !transform.outputs().isEmpty()
         && transform.inputs().stream()
             .allMatch(input -> input.delivery() == InputSpec.Delivery.FRAME)
@@ -81,6 +82,16 @@ final class DryCall implements Arguments {
     try {
       Object result = step.definition().compute().apply(this);
       return neededTheRun ? Map.of() : plans(step.definition().outputs(), result);
+    } catch (CompileException e) {
+      // A query in a Java transform has no file of its own, so it is placed by its transform.
+      boolean inFile = step.definition().text().isPresent();
+      for (CompileException.Mistake mistake :
+          neededTheRun ? List.<CompileException.Mistake>of() : e.mistakes()) {
+        problems.add(
+            inFile
+                ? new Problem(mistake.place(), step.name(), mistake.message())
+                : Problem.of(step.definition(), mistake.toString()));
+      }
     } catch (SchemaException e) {
       if (!neededTheRun) {
         problems.add(

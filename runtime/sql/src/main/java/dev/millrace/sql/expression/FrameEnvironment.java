@@ -14,6 +14,13 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser.StarContext;
 
 /** The surroundings of an expression that a frame will check, once it is given one. */
 public final class FrameEnvironment implements Environment {
+  private boolean hasAggregate;
+
+  /** Whether an expression that was translated here aggregates rows. */
+  public boolean hasAggregate() {
+    return hasAggregate;
+  }
+
   @Override
   public Expr column(List<String> path) {
     return Functions.col(
@@ -34,6 +41,7 @@ public final class FrameEnvironment implements Environment {
 
   @Override
   public Expr aggregate(Supplier<Expr> build) {
+    hasAggregate = true;
     return build.get();
   }
 

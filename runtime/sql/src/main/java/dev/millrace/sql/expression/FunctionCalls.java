@@ -14,6 +14,7 @@ import dev.millrace.sql.syntax.Mistakes;
 import dev.millrace.sql.syntax.Trees;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -24,6 +25,7 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ExtractContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FirstContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionArgumentContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionCallContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionNameContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.LambdaContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.LastContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.PositionContext;
@@ -35,13 +37,33 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser.TrimContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.ValueExpressionContext;
 
 /** Translates calls, also those that have a syntax of their own, such as {@code TRIM(x FROM y)}. */
-final class FunctionCalls {
+public final class FunctionCalls {
+  /** The functions that read the clock, with the type that each gives. */
+  private static final Map<String, Type> CLOCKS =
+      Map.of(
+          "current_timestamp",
+          Type.TIMESTAMP,
+          "now",
+          Type.TIMESTAMP,
+          "current_date",
+          Type.DATE,
+          "curdate",
+          Type.DATE);
+
   private final Translator translator;
   private final Environment environment;
 
   FunctionCalls(Translator translator) {
     this.translator = translator;
     this.environment = translator.environment();
+  }
+
+  public static boolean usesClock(ParserRuleContext root) {
+    return Trees.all(root, ParserRuleContext.class).stream()
+        .anyMatch(
+            node ->
+                (node instanceof CurrentLikeContext || node instanceof FunctionNameContext)
+                    && CLOCKS.containsKey(Identifiers.function(node.getText())));
   }
 
   static Expr call(String name, List<Expr> arguments) {
@@ -85,11 +107,7 @@ final class FunctionCalls {
   }
 
   private Optional<Expr> clock(String name) {
-    return switch (name) {
-      case "current_timestamp", "now" -> Optional.of(environment.now());
-      case "current_date", "curdate" -> Optional.of(environment.now().cast(Type.DATE));
-      default -> Optional.empty();
-    };
+    return Optional.ofNullable(CLOCKS.get(name)).map(environment.now()::cast);
   }
 
   private Expr named(FunctionCallContext syntax) {

@@ -20,7 +20,7 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser.NamedQueryContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.QueryContext;
 
 /** Checks one query against its tables, and holds what all its parts share. */
-public final class QueryBinder {
+final class QueryBinder {
   final Variables variables = new Variables();
   final Map<NamedQueryContext, Table> commonTables = new HashMap<>();
   final Function<TableName, Plan> tables;
@@ -28,7 +28,7 @@ public final class QueryBinder {
   final Instant now;
   private final List<CompileException.Mistake> mistakes = new ArrayList<>();
 
-  public QueryBinder(Function<TableName, Plan> tables, Map<String, ?> parameters, Instant now) {
+  QueryBinder(Function<TableName, Plan> tables, Map<String, ?> parameters, Instant now) {
     this.tables = tables;
     this.parameters = parameters;
     this.now = now;
@@ -39,7 +39,7 @@ public final class QueryBinder {
    *
    * @throws CompileException with every mistake that does not follow from another
    */
-  public Plan bind(QueryContext query) {
+  Plan bind(QueryContext query) {
     try {
       Plan plan = Mistakes.placing(query, () -> plan(new Queries(this, null).query(query)));
       if (mistakes.isEmpty()) {

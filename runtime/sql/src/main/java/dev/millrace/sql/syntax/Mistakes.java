@@ -37,12 +37,13 @@ public final class Mistakes {
 
   /** Refuses syntax that has no better name than its own text. */
   public static CompileException unsupported(ParserRuleContext where) {
-    String text = source(where).replaceAll("\\s+", " ");
-    return unsupported(
-        where,
-        "'"
-            + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text)
-            + "'");
+    return unsupported(where, "'" + quote(where) + "'");
+  }
+
+  /** The start of the text, on one line. */
+  public static String quote(ParserRuleContext node) {
+    String text = source(node).replaceAll("\\s+", " ");
+    return text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text;
   }
 
   /** Fails if an optional clause is there. */

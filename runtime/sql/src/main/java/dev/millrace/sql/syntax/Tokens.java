@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.CommonTokenStream;
@@ -100,6 +101,12 @@ public final class Tokens {
 
   public NamedExpressionContext expression() {
     return parse(SqlBaseParser::singleExpression).namedExpression();
+  }
+
+  /** The tokens with one space between them. */
+  @Override
+  public String toString() {
+    return tokens.stream().map(Token::getText).collect(Collectors.joining(" "));
   }
 
   DataTypeContext type() {

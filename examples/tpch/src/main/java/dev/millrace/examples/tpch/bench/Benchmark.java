@@ -52,6 +52,8 @@ public final class Benchmark {
     groups.put("warm", WarmGroup::run);
     groups.put("operations", LocalGroups::operations);
     groups.put("queries", LocalGroups::queries);
+    groups.put("sql", SqlGroup::run);
+    groups.put("sql-preview", PreviewGroup::ofSql);
     groups.put("planning", PlanningGroup::run);
     groups.put("wide", WideGroup::run);
     return groups;

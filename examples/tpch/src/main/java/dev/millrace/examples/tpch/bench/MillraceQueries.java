@@ -17,12 +17,15 @@ public final class MillraceQueries {
     try (Millrace millrace =
         Tpch.over(Path.of(arguments[0]), Format.PARQUET).engine("local").build()) {
       for (String query : Tpch.QUERIES) {
-        Stopwatch.measure(
-            query,
-            () ->
-                Runs.requireSuccess(millrace.preview(RunOptions.ALL.selecting(query))).rows(query),
-            rows -> Digest.of(rows.read()));
+        measure(millrace, query, query);
       }
     }
+  }
+
+  static void measure(Millrace millrace, String query, String label) throws Exception {
+    Stopwatch.measure(
+        label,
+        () -> Runs.requireSuccess(millrace.preview(RunOptions.ALL.selecting(query))).rows(query),
+        rows -> Digest.of(rows.read()));
   }
 }

@@ -57,6 +57,31 @@ final class PreviewGroup {
             WORK + ", after an edit", Measurement.median(afterEdits), PANDAS, script, Goal.NONE);
   }
 
+  /**
+   * The shop's SQL twin beside the Java shop after an edit. SQL has no cache that an edit clears.
+   */
+  static void ofSql(Bench bench) throws Exception {
+    bench.prepareCommand();
+    Program sql =
+        export -> preview(bench, StoredGroups.SHOP.resolveSibling("shop-sql"), "local", export);
+    Program java = export -> preview(bench, editedShop(bench), "local", export);
+    sql.run(bench.newFolder());
+    List<Measurement> inSql = new ArrayList<>();
+    List<Measurement> inJava = new ArrayList<>();
+    for (int run = 0; run < bench.runs() * QUICK_RUNS_IN_A_TURN; run++) {
+      inSql.add(measure(bench, sql));
+      inJava.add(measure(bench, java));
+    }
+    bench
+        .report()
+        .compare(
+            WORK + " in SQL",
+            Measurement.median(inSql),
+            "in Java, after an edit",
+            Measurement.median(inJava),
+            Goal.NO_SLOWER);
+  }
+
   /** A copy of the shop's source that the command has not compiled before. */
   private static Path editedShop(Bench bench) throws IOException {
     Path source = StoredGroups.SHOP.resolve("src/main/java/dev/millrace/examples/shop/Shop.java");

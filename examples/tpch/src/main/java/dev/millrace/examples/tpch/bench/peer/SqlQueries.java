@@ -1,16 +1,10 @@
 package dev.millrace.examples.tpch.bench.peer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.examples.tpch.Tpch;
 import dev.millrace.examples.tpch.TpchData;
 import dev.millrace.examples.tpch.bench.Digest;
 import dev.millrace.examples.tpch.bench.Stopwatch;
 import dev.millrace.runtime.export.Format;
-import io.trino.tpch.TpchTable;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -60,22 +54,8 @@ public final class SqlQueries {
 
   private static void measure(Database database) throws Exception {
     for (int number = 1; number <= Tpch.QUERIES.size(); number++) {
-      String sql = sql(number);
+      String sql = Tpch.text(Tpch.QUERIES.get(number - 1));
       Stopwatch.measure(Tpch.QUERIES.get(number - 1), () -> database.run(sql), Digest::of);
-    }
-  }
-
-  /**
-   * The text that comes with the generator, as one statement and with literals that both peers
-   * read.
-   */
-  private static String sql(int number) throws IOException {
-    try (InputStream in =
-        requireNonNull(TpchTable.class.getResourceAsStream("queries/q" + number + ".sql"))) {
-      return new String(in.readAllBytes(), UTF_8)
-          .replaceAll("decimal '([0-9.]+)'", "$1")
-          .replaceAll("date\\(('[0-9-]+')\\)", "DATE $1")
-          .replaceAll("CREATE OR REPLACE VIEW (\\w+) AS([^;]+);", "WITH $1 AS ($2)");
     }
   }
 }

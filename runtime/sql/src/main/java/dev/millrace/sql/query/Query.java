@@ -1,8 +1,8 @@
-package dev.millrace.sql;
+package dev.millrace.sql.query;
 
 import dev.millrace.api.frame.Evaluator;
 import dev.millrace.api.frame.Frame;
-import dev.millrace.sql.query.QueryBinder;
+import dev.millrace.sql.expression.FunctionCalls;
 import dev.millrace.sql.syntax.Identifiers;
 import dev.millrace.sql.syntax.Mistakes;
 import dev.millrace.sql.syntax.TableName;
@@ -24,7 +24,7 @@ import org.apache.spark.sql.catalyst.parser.SqlBaseParser.StatementDefaultContex
 public final class Query {
   private final QueryContext syntax;
 
-  Query(QueryContext syntax) {
+  public Query(QueryContext syntax) {
     this.syntax = syntax;
   }
 
@@ -50,6 +50,11 @@ public final class Query {
     return Trees.all(syntax, NamedParameterMarkerContext.class).stream()
         .map(marker -> Identifiers.name(marker.simpleIdentifier()))
         .collect(Collectors.toCollection(LinkedHashSet::new));
+  }
+
+  /** Whether it reads the current date or time. */
+  public boolean usesClock() {
+    return FunctionCalls.usesClock(syntax);
   }
 
   /**
