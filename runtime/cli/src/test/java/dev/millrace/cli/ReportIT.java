@@ -88,6 +88,7 @@ class ReportIT extends CommandTestBase {
     JsonNode seen =
         browse(
             """
+        seen.overview = one('#panel').textContent;
         seen.succeeded = all('.node.transform.succeeded').length;
         seen.lanes = all('.lane').length;
         seen.overflowing = all('.node').filter((node) => node.querySelector('.name').getBBox().width > node.querySelector('rect').getBBox().width).length;
@@ -113,6 +114,7 @@ class ReportIT extends CommandTestBase {
         search('customers/current');
         press('Enter');
         seen.rows = all('.rows tr').length;""");
+    assertThat(seen.get("overview").asText()).contains("2 rows quarantined to rejects/orders");
     assertThat(seen.get("succeeded").asInt()).isEqualTo(8);
     assertThat(seen.get("lanes").asInt()).isEqualTo(8);
     assertThat(seen.get("overflowing").asInt()).isZero();
@@ -124,6 +126,78 @@ class ReportIT extends CommandTestBase {
     assertThat(seen.get("panned").asInt()).isEqualTo(50);
     assertThat(seen.get("themed").asBoolean()).isTrue();
     assertThat(seen.get("rows").asInt()).isEqualTo(3);
+  }
+
+  @Test
+  void tiesChecksToTheirRunsAndColumnsToTheirSources() throws Exception {
+    work.pipeline(
+            """
+        @Transform(description = "Every order") @Incremental @Output("kept")
+        public Frame keep(@Input("orders") Frame in) { return in; }
+        @Checks("keep")
+        public List<Check> kept() { return List.of(Check.that("large", col("amount").gt(10)).orQuarantine("rejects")); }
+        @Transform public Frame doubled(@Input("kept") Frame in) { return in.select(col("amount").plus(col("amount")).as("twice")); }
+        @Transform @Output("sums") public Frame sum(@Input(transform = "doubled") Frame in) { return in; }
+        @Transform @Output("strict") public Frame refuse(@Input("orders") Frame in) { return in; }
+        @Checks("refuse")
+        public List<Check> strict() { return List.of(Check.that("huge", col("amount").gt(99))); }
+        @Transform public Frame after(@Input("strict") Frame in) { return in; }
+        """)
+        .write("in/1.csv", "id,amount\n1,10\n2,25\n3,5\n")
+        .write("millrace.yaml", "sources: {orders: in}");
+    work.millrace("run").exits(1);
+    work.write("in/2.csv", "id,amount\n4,40\n").millrace("run --select keep+").exits(0);
+    work.millrace("report").exits(0);
+    JsonNode seen =
+        browse(
+            """
+        const open = (text) => { search(text); press('Enter'); return one('#panel').textContent; };
+        seen.overview = one('#panel').textContent;
+        seen.quarantine = open('rejects');
+        seen.unstored = open('doubled');
+        seen.faded = all('.node.faded .name').map((name) => name.textContent);
+        seen.byStatus = open('upstream_failed');
+        seen.byCheck = open('huge');
+        open('sums.twice');
+        page.activeElement.blur();
+        press('/');
+        seen.reselected = page.activeElement.selectionEnd - page.activeElement.selectionStart;
+        page.activeElement.blur();
+        one('.marked summary').click();
+        await settle();
+        seen.trace = one('.marked ul').textContent;
+        one('.marked a[href*="orders"]').click();
+        await settle();
+        seen.landed = [one('#panel h2').textContent, page.activeElement.querySelector('.marked .mono').textContent];
+        press('ArrowRight');
+        seen.moved = one('#panel h2').textContent;
+
+        const wheel = (ctrlKey) => one('#graph').dispatchEvent(new WheelEvent('wheel', { deltaY: 9, ctrlKey, cancelable: true }));
+        seen.scrolls = [wheel(false)];
+        Object.assign(document.querySelector('iframe'), { width: 800, height: 500 });
+        await settle();
+        frames[0].scrollTo(0, page.body.scrollHeight);
+        seen.scrolls.push(wheel(false), wheel(true));
+        one('#panel a[href*="kept"], #panel a[href*="strict"]').click();
+        await settle();
+        const heading = one('#panel h2').getBoundingClientRect();
+        seen.headingShown = heading.top >= 0 && heading.bottom <= 500;""");
+    assertThat(seen.get("overview").asText())
+        .containsPattern("FailuresrefuseIn an earlier run, 2.*Broken checks.*refuse huge");
+    assertThat(seen.get("quarantine").asText())
+        .contains("The rows that broke the check large", "2 rows quarantined to rejects at 2")
+        .doesNotContain("Every order");
+    assertThat(seen.get("unstored").asText()).contains("doubled").doesNotContain("Wrote");
+    assertThat(seen.get("faded")).map(JsonNode::asText).contains("strict").doesNotContain("kept");
+    assertThat(seen.get("byStatus").asText()).contains("transformafter", "In an earlier run");
+    assertThat(seen.get("byCheck").asText()).contains("huge on refuse");
+    assertThat(seen.get("reselected").asInt()).isEqualTo("sums.twice".length());
+    assertThat(seen.get("trace").asText())
+        .isEqualTo("doubled.twicekept.amountorders.amount (source)");
+    assertThat(seen.get("landed")).map(JsonNode::asText).containsExactly("orders", "amount");
+    assertThat(seen.get("moved").asText()).isIn("keep", "refuse");
+    assertThat(seen.get("scrolls")).map(JsonNode::asBoolean).containsExactly(false, true, false);
+    assertThat(seen.get("headingShown").asBoolean()).isTrue();
   }
 
   @Test

@@ -31,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,6 +75,8 @@ final class DataNodes {
         facts.put("Partitions", String.join(", ", output.store().partitionBy()));
       }
     }
+    List<CheckOutcome> filling =
+        writersChecks.stream().filter(check -> vertex.name().equals(check.quarantine())).toList();
     Optional<Schema> schema = vertex.schema();
     PageData.Table table = null;
     try {
@@ -95,13 +98,20 @@ final class DataNodes {
         ColumnLineage.id(vertex),
         ColumnLineage.kind(vertex),
         vertex.name(),
-        vertex.step().map(step -> step.definition().description()).orElse(""),
+        filling.isEmpty()
+            ? vertex.step().map(step -> step.definition().description()).orElse("")
+            : filling.stream()
+                .map(CheckOutcome::name)
+                .distinct()
+                .collect(Collectors.joining(" or ", "The rows that broke the check ", ".")),
         vertex.step().map(step -> step.definition().tags()).orElse(Set.of()),
         facts,
         warnings,
         null,
         List.of(),
-        writersChecks.stream().filter(check -> targets.contains(check.target())).toList(),
+        filling.isEmpty()
+            ? writersChecks.stream().filter(check -> targets.contains(check.target())).toList()
+            : filling,
         schema.map(known -> columns.of(vertex, known)).orElse(List.of()),
         columns.shaping(List.of(vertex)),
         table);

@@ -19,7 +19,14 @@ import java.util.stream.Collectors;
  */
 final class Page {
   private static final List<String> SCRIPTS =
-      List.of("elements.js", "graph.js", "view.js", "panel.js", "controls.js");
+      List.of(
+          "elements.js",
+          "graph.js",
+          "view.js",
+          "columns.js",
+          "checks.js",
+          "panel.js",
+          "controls.js");
 
   private Page() {}
 

@@ -90,7 +90,22 @@ record PageData(
 
   record ColumnLink(String node, String name) {}
 
-  record CheckOutcome(String name, String target, String status, String action, String message) {}
+  /**
+   * A declared check.
+   *
+   * @param quarantine the alias of the dataset that takes the rows which break it
+   * @param latest from the last run in which the transform did work, if that judged the check
+   * @param lastQuarantined from the last run that stored rows in the quarantine
+   */
+  record CheckOutcome(
+      String name,
+      String target,
+      String action,
+      @Nullable String quarantine,
+      @Nullable Verdict latest,
+      @Nullable Verdict lastQuarantined) {}
+
+  record Verdict(String run, long started, String status, long violations, String message) {}
 
   /** A dataset as it is stored now. The sample starts with the columns' names. */
   record Table(

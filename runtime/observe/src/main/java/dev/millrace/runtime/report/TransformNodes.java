@@ -1,19 +1,21 @@
 package dev.millrace.runtime.report;
 
 import dev.millrace.api.Check;
-import dev.millrace.runtime.check.CheckResult;
+import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.TransformRun;
 import dev.millrace.runtime.lineage.Vertex;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.report.PageData.CheckOutcome;
 import dev.millrace.runtime.report.PageData.Run;
+import dev.millrace.runtime.report.PageData.Verdict;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** Describes transforms from their declarations and their recent runs. */
 final class TransformNodes {
@@ -68,37 +70,48 @@ final class TransformNodes {
         null);
   }
 
-  /** How the checks came out when the transform last did work, or else just what they are. */
   List<CheckOutcome> checks(Step step) {
-    List<CheckResult> results =
-        partsOf(step).stream()
-            .map(Part::transform)
-            .filter(transform -> transform.tries() > 0)
-            .reduce((earlier, later) -> later)
-            .map(TransformRun::checks)
-            .orElse(List.of());
-    if (!results.isEmpty()) {
-      return results.stream().map(TransformNodes::outcome).toList();
-    }
+    List<Part> worked = partsOf(step).stream().filter(part -> part.transform.tries() > 0).toList();
     return step.definition().checks().stream()
-        .flatMap(
-            spec ->
-                spec.checks().stream()
-                    .map(
-                        check ->
-                            new CheckOutcome(check.name(), spec.target(), "unchecked", "", "")))
+        .flatMap(spec -> spec.checks().stream().map(check -> outcome(check, spec.target(), worked)))
         .toList();
   }
 
-  private static CheckOutcome outcome(CheckResult check) {
-    String status =
-        check.passed() ? "passed" : check.action() == Check.Action.FAIL ? "failed" : "warned";
+  private static CheckOutcome outcome(Check check, String target, List<Part> worked) {
+    DatasetName quarantine = check.quarantine();
+    Verdict latest = null;
+    Verdict lastQuarantined = null;
+    for (Part part : worked) {
+      latest = verdict(check, target, part).orElse(null);
+      boolean stored =
+          part.transform.outputs().stream().anyMatch(output -> output.dataset().equals(quarantine));
+      if (latest != null && latest.violations() > 0 && stored) {
+        lastQuarantined = latest;
+      }
+    }
     return new CheckOutcome(
         check.name(),
-        check.target(),
-        status,
+        target,
         check.action().name().toLowerCase(Locale.ROOT),
-        check.message());
+        quarantine == null ? null : quarantine.alias(),
+        latest,
+        lastQuarantined);
+  }
+
+  private static Optional<Verdict> verdict(Check check, String target, Part part) {
+    return part.transform.checks().stream()
+        .filter(result -> result.name().equals(check.name()) && result.target().equals(target))
+        .findFirst()
+        .map(
+            result ->
+                new Verdict(
+                    part.execution.id(),
+                    part.transform.started().toEpochMilli(),
+                    result.passed()
+                        ? "passed"
+                        : result.action() == Check.Action.FAIL ? "failed" : "warned",
+                    result.violations(),
+                    result.message()));
   }
 
   private List<Part> partsOf(Step step) {

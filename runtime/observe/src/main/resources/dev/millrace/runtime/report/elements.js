@@ -33,9 +33,15 @@ function duration(millis) {
   return `${Math.floor(millis / 60000)} min ${Math.floor(millis / 1000) % 60} s`;
 }
 
-const address = (node) => `#${encodeURIComponent(node.id)}`;
-const link = (node, text = node.name) => html('a', { class: 'mono', href: address(node) }, text);
+const address = (node, column) => `#${[node.id, column].filter(Boolean).map(encodeURIComponent).join('/')}`;
+const link = (node, column) =>
+  html('a', { class: 'mono', href: address(node, column) }, column ? `${node.name}.${column}` : node.name);
 const muted = (text) => html('span', { class: 'muted' }, text);
+
+/** Dates what comes from another run than the one that the page is about. */
+const earlier = (run, started) =>
+  run !== report.run?.id && html('div', { class: 'muted' }, `In an earlier run, ${time(started)}`);
+
 const chip = (status) => html('span', { class: `chip ${status}` }, `${MARKS[status]} ${spoken(status)}`);
 const mark = (status) =>
   html('span', { class: `mark ${status}`, role: 'img', 'aria-label': spoken(status) }, MARKS[status]);
@@ -47,7 +53,7 @@ const table = (kind, rows, headings) => html('table', { class: kind },
 const section = (title, items, content) => (items?.length ? [html('h3', {}, title), content(items)] : []);
 
 /** Durations and rows of runs, oldest first. */
-function trend(runs) {
+function trend(runs, storesRows = true) {
   const bars = (title, value, wording) => {
     const most = Math.max(...runs.map(value));
     return [
@@ -60,5 +66,5 @@ function trend(runs) {
         }))),
     ];
   };
-  return [bars('Duration', (run) => run.millis, duration), bars('Rows written', (run) => run.rows, number)];
+  return [bars('Duration', (run) => run.millis, duration), storesRows && bars('Rows written', (run) => run.rows, number)];
 }

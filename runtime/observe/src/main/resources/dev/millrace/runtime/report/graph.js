@@ -112,14 +112,14 @@ function reach(start, direction) {
   return reached;
 }
 
-/** Fades all but the matches of a search, or else all but what the selected node reads and feeds. */
+/** Fades all but the matches of a search and what the selected node reads and feeds. */
 function highlight(selected, matches) {
   const sides = selected ? [reach(selected, 'before'), reach(selected, 'after')] : [];
-  const related = (node) => !selected || sides.some((side) => side.has(node));
+  const stays = (node) => (!selected && !matches) || matches?.has(node) || sides.some((side) => side.has(node));
   for (const node of nodes) {
     node.element.classList.toggle('selected', node === selected);
     node.element.classList.toggle('match', Boolean(matches?.has(node)));
-    node.element.classList.toggle('faded', matches ? !matches.has(node) : !related(node));
+    node.element.classList.toggle('faded', !stays(node));
   }
   for (const edge of edges) {
     const traced = sides.some((side) => side.has(edge.from) && side.has(edge.to));

@@ -6,18 +6,18 @@ const message = (tone, text) => text && html('pre', { class: tone }, text);
 const links = (list) => list.map((node, index) => [index > 0 && ', ', link(node)]);
 const facts = (rows) => table('facts', rows.filter(([, value]) => value?.length));
 const worked = (node) => node.run?.tries > 0;
+const stores = (node) => node.after.some((next) => next.kind === 'dataset');
+const dated = ({ run }) => run && earlier(run.id, run.started);
 
 function overview() {
   const broken = transforms.filter((node) => node.run?.error);
-  const warned = transforms.flatMap((node) =>
-    (node.checks ?? []).filter((check) => check.status === 'warned').map((check) => [node, check]));
+  const violated = transforms.flatMap((node) => node.checks.filter(isBroken).map((check) => [node, check]));
   const datasets = ofKind('dataset');
   return [
-    section('Failures', broken, (list) => list.map((node) => [link(node), message('failed', node.run.error)])),
-    section('Broken checks', warned, (list) => table('', list.map(([node, check]) =>
-      [[mark('warned'), link(node), ' ', check.name, html('div', { class: 'muted' }, check.message)]]))),
+    section('Failures', broken, (list) => list.map((node) => [link(node), dated(node), message('failed', node.run.error)])),
+    section('Broken checks', violated, brokenChecks),
     section(count(transforms.length, 'transform'), transforms, (list) => table('figures', list.map((node) => [
-      [mark(node.run?.status ?? 'not_started'), link(node)],
+      [mark(node.run?.status ?? 'not_started'), link(node), dated(node)],
       muted(worked(node) ? duration(node.run.millis) : spoken(node.run?.status ?? 'not run'))]))),
     section(count(datasets.length, 'dataset'), datasets, (list) =>
       table('figures', list.map((node) => [link(node), muted(note(node))]))),
@@ -25,45 +25,32 @@ function overview() {
   ];
 }
 
-function runFacts(run) {
+function runFacts(node) {
+  const { run } = node;
   return [
     ['Reason', (run.incremental ? 'incremental: ' : '') + run.reason],
     ['When', time(run.started)],
     ['Took', run.tries ? duration(run.millis) + (run.tries > 1 ? `, in ${run.tries} tries` : '') : ''],
-    ['Wrote', run.tries ? count(run.rows, 'row') : ''],
+    ['Wrote', run.tries && stores(node) ? count(run.rows, 'row') : ''],
   ];
 }
-
-function columnLinks(prefix, columns) {
-  return columns?.length > 0 && html('div', { class: 'from' }, prefix, columns.map((column, index) => {
-    const node = nodesById.get(column.node);
-    return [index > 0 && ', ', link(node, `${node.name}.${column.name}`)];
-  }));
-}
-
-const columns = (list) => table('figures', list.map((column) => [
-  [html('span', { class: 'mono' }, column.name), columnLinks('from ', column.from), columnLinks('feeds ', column.feeds)],
-  html('span', { class: 'mono muted', title: column.type }, shortened(column.type))]));
-
-const checks = (list) => table('figures', list.map((check) => [
-  [mark(check.status), check.name, muted(` on ${check.target}`), html('div', { class: 'muted' }, check.message)],
-  muted(check.status === 'warned' || check.status === 'failed' ? check.action : check.status)]));
 
 const versions = (list) => table('figures', list.map((version) => [
   [`v${version.version} `, muted(time(version.time))], version.operation.toLowerCase()]));
 
-function details(node) {
+function details(node, column) {
   const lastWork = node.runs?.findLast((run) => run.tries > 0);
   return [
     html('h3', {}, html('a', { href: '#' }, 'Overview'), ` / ${node.kind}`),
     html('h2', {}, node.name),
     html('div', { class: 'chips' }, node.run && chip(node.run.status),
       (node.tags ?? []).map((tag) => html('span', { class: 'chip' }, tag))),
+    dated(node),
     node.description && html('p', {}, node.description),
     message('failed', node.run?.error),
     (node.warnings ?? []).map((warning) => message('warned', warning)),
     facts([
-      ...(node.run ? runFacts(node.run) : []),
+      ...(node.run ? runFacts(node) : []),
       ['Last ran', lastWork && !worked(node) ? `${time(lastWork.started)}: ${lastWork.reason}` : ''],
       ['Holds', node.table && `${note(node)} in ${count(node.table.files, 'file')}`],
       ...Object.entries(node.facts),
@@ -71,7 +58,7 @@ function details(node) {
       [node.kind === 'transform' ? 'Outputs' : 'Read by', links(node.after)],
     ]),
     section('Checks', node.checks, checks),
-    section('Columns', node.columns, columns),
+    section('Columns', node.columns, (list) => columns(list, column)),
     node.after.filter((next) => next.kind === 'dataset').map((dataset) =>
       section(`Columns of ${dataset.name}`, dataset.columns, columns)),
     section('Shaped by', Object.entries(node.shapedBy), (roles) =>
@@ -79,7 +66,7 @@ function details(node) {
     section('Versions', node.table?.versions, versions),
     section('First rows', node.table?.sample, (rows) =>
       html('div', { class: 'rows mono', tabindex: 0 }, table('', rows.slice(1), rows[0]))),
-    section('Recent runs', node.runs, trend),
+    section('Recent runs', node.runs, (runs) => trend(runs, stores(node))),
   ];
 }
 
