@@ -122,7 +122,8 @@ final class AnnotatedTransform {
             orNull(output.orderBy()),
             orNull(output.deleteWhen()),
             output.validFrom(),
-            output.validTo()),
+            output.validTo(),
+            output.closeMissing()),
         output.wholePartitions());
   }
 

@@ -11,17 +11,28 @@ import org.jspecify.annotations.Nullable;
  * @param deleteWhen a boolean column that is true where a change deletes its key; it is not stored
  * @param validFrom the column that {@code HISTORY} adds for a version's start
  * @param validTo the column that {@code HISTORY} adds for a version's end, null while it holds
+ * @param closeMissing whether each run gives {@code HISTORY} all keys, so that the others end
  */
 public record KeySpec(
     List<String> columns,
     @Nullable String orderBy,
     @Nullable String deleteWhen,
     String validFrom,
-    String validTo) {
+    String validTo,
+    boolean closeMissing) {
   public static final KeySpec NONE = of();
 
   public KeySpec {
     columns = List.copyOf(columns);
+  }
+
+  public KeySpec(
+      List<String> columns,
+      @Nullable String orderBy,
+      @Nullable String deleteWhen,
+      String validFrom,
+      String validTo) {
+    this(columns, orderBy, deleteWhen, validFrom, validTo, false);
   }
 
   public static KeySpec of(String... columns) {
@@ -29,14 +40,18 @@ public record KeySpec(
   }
 
   public KeySpec orderedBy(String column) {
-    return new KeySpec(columns, column, deleteWhen, validFrom, validTo);
+    return new KeySpec(columns, column, deleteWhen, validFrom, validTo, closeMissing);
   }
 
   public KeySpec deletingWhen(String column) {
-    return new KeySpec(columns, orderBy, column, validFrom, validTo);
+    return new KeySpec(columns, orderBy, column, validFrom, validTo, closeMissing);
+  }
+
+  public KeySpec closingMissing() {
+    return new KeySpec(columns, orderBy, deleteWhen, validFrom, validTo, true);
   }
 
   public KeySpec validBetween(String from, String to) {
-    return new KeySpec(columns, orderBy, deleteWhen, from, to);
+    return new KeySpec(columns, orderBy, deleteWhen, from, to, closeMissing);
   }
 }

@@ -36,6 +36,9 @@ public @interface Output {
   /** The column that {@code HISTORY} adds for a version's end, null while the version holds. */
   String validTo() default "valid_to";
 
+  /** Says that each run gives {@code HISTORY} a full snapshot, so that keys which it lacks end. */
+  boolean closeMissing() default false;
+
   /**
    * Promises that each batch holds all rows of the partitions in it, so that {@code
    * REPLACE_PARTITIONS} may be fed by added rows.

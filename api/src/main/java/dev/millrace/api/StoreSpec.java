@@ -32,6 +32,11 @@ public record StoreSpec(
         keys.orderBy() != null
             && (mode == WriteMode.HISTORY
                 || (mode == WriteMode.MERGE && keys.deleteWhen() != null));
-    return needed ? Optional.of(new DatasetName(dataset.alias() + "__changes")) : Optional.empty();
+    return needed ? Optional.of(changeLogOf(dataset)) : Optional.empty();
+  }
+
+  /** The alias that a dataset's change log has, if it has one. */
+  public static DatasetName changeLogOf(DatasetName dataset) {
+    return new DatasetName(dataset.alias() + "__changes");
   }
 }

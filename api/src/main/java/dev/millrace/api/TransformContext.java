@@ -25,6 +25,11 @@ public interface TransformContext {
   /** Whether nothing will be committed. */
   boolean isPreview();
 
+  /** The branch that this run writes to, unless it writes to the main warehouse. */
+  default Optional<String> branch() {
+    return Optional.empty();
+  }
+
   /** An object of the engine's, such as its {@code SparkSession}, or one given to the runtime. */
   <T> T resource(Class<T> type);
 

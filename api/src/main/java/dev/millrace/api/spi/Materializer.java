@@ -47,11 +47,15 @@ public interface Materializer {
   long lastCommit(URI table);
 
   /** Commits one version that takes files away, if any, and sets table properties. */
-  long amend(
-      URI table, long expectedVersion, List<DataFile> remove, Map<String, String> properties);
+  default long amend(
+      URI table, long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Commits one version with the files, schema and properties of an earlier one. */
-  long restore(URI table, long expectedVersion, long toVersion);
+  default long restore(URI table, long expectedVersion, long toVersion) {
+    throw new UnsupportedOperationException();
+  }
 
   /**
    * Makes a table whose version 0 points to the files of another table's version, with these

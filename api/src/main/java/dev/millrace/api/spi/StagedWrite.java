@@ -23,7 +23,9 @@ public interface StagedWrite {
    * Commits exactly one version that adds the files, takes {@code remove} away and sets the table
    * properties, even with no file to add. Returns that version.
    */
-  long commit(List<DataFile> remove, Map<String, String> properties);
+  default long commit(List<DataFile> remove, Map<String, String> properties) {
+    throw new UnsupportedOperationException();
+  }
 
   /** Deletes the files. Never called after a commit that may have landed. */
   void discard();

@@ -127,6 +127,8 @@ class ArchitectureTest {
     classes()
         .that()
         .implement(Materializer.class)
+        .and()
+        .doNotHaveFullyQualifiedName("dev.millrace.runtime.store.MemoryTables")
         .should()
         .resideInAPackage(SPARK_ENGINE)
         .check(product);

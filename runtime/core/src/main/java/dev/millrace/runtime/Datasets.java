@@ -2,6 +2,7 @@ package dev.millrace.runtime;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.table.TableVersion;
@@ -24,8 +25,26 @@ public interface Datasets {
   /** The transform that last built this version, from its build record. */
   Optional<String> builtBy(DatasetName dataset, TableVersion version);
 
-  /** Stores rows as a dataset, in mode {@code OVERWRITE} or {@code APPEND}. */
+  /**
+   * Stores rows as a dataset, in mode {@code OVERWRITE} or {@code APPEND}. It refuses to overwrite
+   * rows that a transform has accumulated.
+   */
   OutputResult store(Source rows, DatasetName dataset, WriteMode mode);
+
+  /** Overwrites a dataset, whatever it holds. */
+  OutputResult replace(Source rows, DatasetName dataset);
+
+  /**
+   * Deletes the rows that match, and returns how many. No run brings them back unasked, so a
+   * derived dataset is refused.
+   */
+  long delete(DatasetName dataset, Expr predicate);
+
+  /** Moves a dataset with its record, its state and its change log. */
+  void rename(DatasetName dataset, DatasetName to);
+
+  /** Deletes a dataset with all its versions, its state and its change log. */
+  void drop(DatasetName dataset);
 
   /** Compacts small files, and returns the version afterwards. */
   long optimize(DatasetName dataset);
@@ -36,7 +55,10 @@ public interface Datasets {
    */
   long vacuum(DatasetName dataset);
 
-  /** Makes an earlier version the latest again, and returns the new version. */
+  /**
+   * Makes the build that a version belongs to the latest again, in all of its datasets, and returns
+   * this one's new version.
+   */
   long restore(DatasetName dataset, long version);
 
   List<String> branches();

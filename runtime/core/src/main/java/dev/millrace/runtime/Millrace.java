@@ -1,9 +1,13 @@
 package dev.millrace.runtime;
 
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineProvider;
+import dev.millrace.runtime.decide.Request;
+import dev.millrace.runtime.decide.StateRules;
+import dev.millrace.runtime.decide.WayOn;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunListener;
@@ -14,26 +18,34 @@ import dev.millrace.runtime.plan.PlanRequest;
 import dev.millrace.runtime.plan.PlanRequest.Purpose;
 import dev.millrace.runtime.plan.Planner;
 import dev.millrace.runtime.plan.PlanningException;
+import dev.millrace.runtime.plan.Problem;
 import dev.millrace.runtime.plan.RunPlan;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.run.Forecast;
 import dev.millrace.runtime.run.Forecaster;
-import dev.millrace.runtime.run.Pins;
+import dev.millrace.runtime.run.PinnedData;
+import dev.millrace.runtime.run.Release;
 import dev.millrace.runtime.run.RunContext;
 import dev.millrace.runtime.run.Scheduler;
+import dev.millrace.runtime.run.StoredChecks;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.MemoryStore;
+import dev.millrace.runtime.store.NamedStates;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -62,10 +74,11 @@ public final class Millrace implements AutoCloseable {
 
   /** Checks the pipelines and says what a run would do. Opens no engine and writes nothing. */
   public Forecast plan(RunOptions options) {
-    Pins pins = pins();
+    PinnedData pins = pins();
     Graph graph = resolve(options, runPurpose(), pins);
-    List<Forecast.Entry> entries = forecast(graph, pins, options);
-    return new Forecast(Planner.check(graph, step -> true), entries);
+    Optional<Forecaster> forecaster = forecast(graph, pins, request(options, null));
+    RunPlan plan = Planner.check(graph, step -> true);
+    return forecaster.orElseThrow().over(plan);
   }
 
   /**
@@ -73,21 +86,42 @@ public final class Millrace implements AutoCloseable {
    * PlanningException} means that nothing ran. Interrupting the thread cancels the run.
    */
   public RunResult run(RunOptions options) {
-    Pins planned = pins();
+    return run(options, null);
+  }
+
+  /**
+   * Judges a quarantine's rows again under today's checks, and moves those that now pass, in one
+   * commit.
+   */
+  public RunResult release(DatasetName quarantine) {
+    for (Step step : resolve(RunOptions.ALL, Purpose.DESCRIBE, pins()).steps()) {
+      if (step.definition().datasets().contains(quarantine)) {
+        DatasetName releasable = Release.of(step, quarantine).quarantine();
+        return run(RunOptions.ALL.inPipeline(step.pipeline()).selecting(step.name()), releasable);
+      }
+    }
+    throw new MillraceException(
+        "No check sends rows to '%s'. To release the rows of a check that was removed, put it back with a condition that they pass."
+            .formatted(quarantine));
+  }
+
+  private RunResult run(RunOptions options, @Nullable DatasetName release) {
+    workspace.recover();
+    PinnedData planned = pins();
     Graph graph = resolve(options, runPurpose(), planned);
-    Set<Step> due =
-        forecast(graph, planned, options).stream()
-            .filter(entry -> entry.action() != Forecast.Action.CURRENT)
-            .map(Forecast.Entry::step)
-            .collect(Collectors.toSet());
-    RunPlan plan = Planner.check(graph, step -> due.contains(step) || !graph.problems().isEmpty());
+    Request request = request(options, release);
+    Optional<Forecaster> forecaster = forecast(graph, planned, request);
+    RunPlan plan =
+        Planner.check(graph, step -> forecaster.map(found -> found.isDue(step)).orElse(true));
     return workspace.exclusively(
         checkLock -> {
           // Another writer may have been at work since planning, so everything is looked at again.
-          Pins pins = planned.over(workspace.warehouse);
+          PinnedData pins = planned.over(workspace.warehouse);
           pins.releaseSources();
           return Scheduler.run(
-              context(false, options, pins, checkLock), plan, settings.inMemory ? null : root());
+              context(false, graph, request, pins, checkLock),
+              plan,
+              settings.inMemory ? null : root());
         });
   }
 
@@ -96,16 +130,34 @@ public final class Millrace implements AutoCloseable {
    * fires no hook.
    */
   public RunResult preview(RunOptions options) {
-    Pins planned = pins();
-    RunPlan plan = Planner.check(resolve(options, Purpose.PREVIEW, planned), step -> true);
+    PinnedData planned = pins();
+    Graph graph = resolve(options, Purpose.PREVIEW, planned);
+    RunPlan plan = Planner.check(graph, step -> true);
     Set<DatasetName> written =
         plan.steps().stream()
             .flatMap(step -> step.definition().datasets().stream())
             .collect(Collectors.toSet());
-    return Scheduler.run(
-        context(true, options, planned.over(workspace.warehouse.previewing(written)), () -> {}),
-        plan,
-        null);
+    PinnedData pins = planned.over(workspace.warehouse.previewing(written));
+    return Scheduler.run(context(true, graph, request(options, null), pins, () -> {}), plan, null);
+  }
+
+  /**
+   * Judges the checks on the stored rows and on the inputs as they are. Builds and writes nothing.
+   */
+  public RunResult check(RunOptions options) {
+    PinnedData pins = pins();
+    Graph graph = resolve(options, Purpose.DESCRIBE, pins);
+    RunPlan plan = Planner.check(graph, step -> false);
+    return StoredChecks.judge(
+        context(true, graph, request(options, null), pins, () -> {}), plan.steps());
+  }
+
+  /** The datasets that the pipelines write. */
+  public Set<DatasetName> declaredDatasets() {
+    return settings.declare().stream()
+        .flatMap(pipeline -> pipeline.transforms().stream())
+        .flatMap(transform -> transform.datasets().stream())
+        .collect(Collectors.toSet());
   }
 
   /** Works out where rows and columns come from and go. Opens no engine and writes nothing. */
@@ -133,7 +185,7 @@ public final class Millrace implements AutoCloseable {
 
   /** The folder of the warehouse, or of the chosen branch. */
   public Location root() {
-    return workspace.files.root();
+    return workspace.root(settings.branch);
   }
 
   public Secrets secrets() {
@@ -145,20 +197,21 @@ public final class Millrace implements AutoCloseable {
     workspace.close();
   }
 
-  private Pins pins() {
-    return new Pins(workspace.sources, workspace.warehouse);
+  private PinnedData pins() {
+    return new PinnedData(workspace.sources, workspace.warehouse);
   }
 
   private Purpose runPurpose() {
     return settings.inMemory ? Purpose.RUN_IN_MEMORY : Purpose.RUN;
   }
 
-  private Graph resolve(RunOptions options, Purpose purpose, Pins pins) {
+  private Graph resolve(RunOptions options, Purpose purpose, PinnedData pins) {
     return Planner.resolve(
         new PlanRequest(
             PublicNames.spare(settings.declare(), workspace.secrets),
             options.pipeline(),
             purpose,
+            settings.branch != null,
             options.select(),
             options.exclude(),
             options.engine(),
@@ -171,21 +224,61 @@ public final class Millrace implements AutoCloseable {
             new PinnedCatalog(pins)));
   }
 
-  private List<Forecast.Entry> forecast(Graph graph, Pins pins, RunOptions options) {
-    if (!graph.problems().isEmpty()) {
-      return List.of();
+  private Request request(RunOptions options, @Nullable DatasetName release) {
+    if ((options.keepRows() || options.restate() != null) && options.select().isEmpty()) {
+      throw new PlanningException(
+          "the run",
+          List.of(
+              Problem.of(
+                  "--keep-rows and --restate need --select with the name of a transform or a dataset.")));
     }
-    // Keys cover the state of the user's objects, so they are taken before any transform is called.
-    graph.steps().stream()
-        .filter(step -> !step.definition().datasets().isEmpty())
-        .forEach(Step::buildKey);
-    return Forecaster.forecast(graph.steps(), pins, options.flags(), workspace.secrets);
+    String command =
+        settings.command != null
+            ? settings.command
+            : "millrace run"
+                + (settings.branch == null ? "" : " --branch " + WayOn.quote(settings.branch));
+    return new Request(
+        options.force(),
+        options.fullRefresh(),
+        options.keepRows(),
+        options.restate(),
+        release,
+        command);
   }
 
-  private RunContext context(boolean preview, RunOptions options, Pins pins, Runnable checkLock) {
+  /** None for a graph with problems. */
+  private Optional<Forecaster> forecast(Graph graph, PinnedData pins, Request request) {
+    if (!graph.problems().isEmpty()) {
+      return Optional.empty();
+    }
+    // Keys cover the state of the user's objects, so they are taken before any transform is called.
+    List<Step> storing =
+        graph.steps().stream().filter(step -> !step.definition().datasets().isEmpty()).toList();
+    storing.forEach(Step::buildKey);
+    Forecaster forecaster =
+        new Forecaster(graph.steps(), pins, states(graph, request), workspace.secrets);
+    storing.stream().filter(forecaster::isDue).forEach(Step::codeKey);
+    return Optional.of(forecaster);
+  }
+
+  private StateRules states(Graph graph, Request request) {
+    Set<String> declared =
+        graph.request().pipelines().stream()
+            .flatMap(
+                pipeline ->
+                    pipeline.transforms().stream()
+                        .map(transform -> NamedStates.nameOf(pipeline.name(), transform.name())))
+            .collect(Collectors.toSet());
+    return new StateRules(workspace.warehouse, declared, request);
+  }
+
+  private RunContext context(
+      boolean preview, Graph graph, Request request, PinnedData pins, Runnable checkLock) {
     return new RunContext(
         preview,
-        options.flags(),
+        Instant.now(),
+        settings.branch,
+        states(graph, request),
         pins,
         workspace.engines,
         workspace.events,
@@ -320,6 +413,18 @@ public final class Millrace implements AutoCloseable {
     /** Adds a listener that needs the project's folder or secrets, as OpenLineage's does. */
     public Builder listenerFrom(ListenerProvider provider) {
       return set(to -> to.listeners.add(provider));
+    }
+
+    /**
+     * How a user starts a run with these settings, such as {@code millrace run shop}, for messages.
+     */
+    public Builder runCommand(String command) {
+      return set(to -> to.command = command);
+    }
+
+    /** Puts something between the runtime and its storage, as tests do to make it fail. */
+    Builder store(UnaryOperator<DatasetStore> decorator) {
+      return set(to -> to.store = decorator);
     }
 
     public Millrace build() {

@@ -7,7 +7,7 @@ import dev.millrace.runtime.decide.PinnedInput;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.PlanRequest;
 import dev.millrace.runtime.plan.Step;
-import dev.millrace.runtime.run.Pins;
+import dev.millrace.runtime.run.PinnedData;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ import java.util.Optional;
  * Answers the planner's questions from a request's pins, so that what planning reads is not read
  * again.
  */
-record PinnedCatalog(Pins pins) implements PlanRequest.Catalog {
+record PinnedCatalog(PinnedData pins) implements PlanRequest.Catalog {
   @Override
   public List<DatasetName> datasets() {
     return pins.warehouse().list();

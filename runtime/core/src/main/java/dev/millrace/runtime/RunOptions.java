@@ -1,11 +1,14 @@
 package dev.millrace.runtime;
 
-import dev.millrace.runtime.run.RunFlags;
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.frame.Expr;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which transforms a run takes, and how hard it tries.
+ * Which transforms a run takes, and how hard it tries. The ways on from a stop count only for a
+ * transform that {@code select} gives by its own name or by a dataset's alias.
  *
  * @param select selectors such as {@code name}, {@code +name}, {@code name+} and {@code tag:x};
  *     none means all
@@ -17,42 +20,57 @@ public record RunOptions(
     List<String> exclude,
     @Nullable String engine,
     boolean force,
-    boolean fullRefresh) {
+    boolean fullRefresh,
+    boolean keepRows,
+    @Nullable Expr restate) {
   public static final RunOptions ALL =
-      new RunOptions(null, List.of(), List.of(), null, false, false);
+      new RunOptions(null, List.of(), List.of(), null, false, false, false, null);
 
   public RunOptions {
     select = List.copyOf(select);
     exclude = List.copyOf(exclude);
-  }
-
-  RunFlags flags() {
-    return new RunFlags(force, fullRefresh);
+    if (Stream.of(fullRefresh, keepRows, restate != null).filter(asked -> asked).count() > 1) {
+      throw new MillraceException(
+          "--keep-rows, --restate and --full-refresh are different ways on. Give one of them.");
+    }
   }
 
   public RunOptions inPipeline(String name) {
-    return new RunOptions(name, select, exclude, engine, force, fullRefresh);
+    return new RunOptions(name, select, exclude, engine, force, fullRefresh, keepRows, restate);
   }
 
   public RunOptions selecting(String... selectors) {
-    return new RunOptions(pipeline, List.of(selectors), exclude, engine, force, fullRefresh);
+    return new RunOptions(
+        pipeline, List.of(selectors), exclude, engine, force, fullRefresh, keepRows, restate);
   }
 
   public RunOptions excluding(String... selectors) {
-    return new RunOptions(pipeline, select, List.of(selectors), engine, force, fullRefresh);
+    return new RunOptions(
+        pipeline, select, List.of(selectors), engine, force, fullRefresh, keepRows, restate);
   }
 
   public RunOptions onEngine(String name) {
-    return new RunOptions(pipeline, select, exclude, name, force, fullRefresh);
+    return new RunOptions(pipeline, select, exclude, name, force, fullRefresh, keepRows, restate);
   }
 
   /** Runs transforms that are current too. */
   public RunOptions forced() {
-    return new RunOptions(pipeline, select, exclude, engine, true, fullRefresh);
+    return new RunOptions(pipeline, select, exclude, engine, true, fullRefresh, keepRows, restate);
   }
 
-  /** Rebuilds outputs from nothing, even where that drops rows that cannot be made again. */
+  /** Rebuilds outputs from nothing. Rows that cannot be made again go only if asked for by name. */
   public RunOptions fullyRefreshed() {
-    return new RunOptions(pipeline, select, exclude, engine, force, true);
+    return new RunOptions(pipeline, select, exclude, engine, force, true, keepRows, restate);
+  }
+
+  /** Takes the stored rows as they are, and goes on from the recorded positions. */
+  public RunOptions keepingRows() {
+    return new RunOptions(pipeline, select, exclude, engine, force, fullRefresh, true, restate);
+  }
+
+  /** As {@link #keepingRows}, but replaces the rows that match by those that match in a rebuild. */
+  public RunOptions restating(Expr predicate) {
+    return new RunOptions(
+        pipeline, select, exclude, engine, force, fullRefresh, keepRows, predicate);
   }
 }

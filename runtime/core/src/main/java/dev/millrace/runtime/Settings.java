@@ -3,6 +3,7 @@ package dev.millrace.runtime;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Millrace} was built with. Only its builder changes it. */
@@ -32,6 +34,8 @@ final class Settings {
   String warehouse = "warehouse";
   boolean inMemory;
   MemoryStore memory = new MemoryStore();
+  UnaryOperator<DatasetStore> store = UnaryOperator.identity();
+  @Nullable String command;
   @Nullable String branch;
   @Nullable String engine;
   ClassLoader classLoader = Thread.currentThread().getContextClassLoader();

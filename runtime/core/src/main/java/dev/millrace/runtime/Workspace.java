@@ -5,6 +5,7 @@ import dev.millrace.api.spi.Capabilities;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
+import dev.millrace.api.spi.Materializer;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunEvent;
@@ -16,6 +17,8 @@ import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.storage.WriterLock;
 import dev.millrace.runtime.store.Branches;
+import dev.millrace.runtime.store.Committer;
+import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.DeltaStore;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.Comparator;
@@ -25,6 +28,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The engines, sources and warehouse behind a {@link Millrace}. */
 final class Workspace implements AutoCloseable {
@@ -35,7 +39,7 @@ final class Workspace implements AutoCloseable {
   final Sources sources;
   final Events events;
   final Branches branches;
-  final DeltaStore files;
+  private final Location main;
   final Warehouse warehouse;
 
   private final List<RunListener> listeners;
@@ -71,29 +75,61 @@ final class Workspace implements AutoCloseable {
             .map(provider -> provider.open(settings.baseFolder, secrets))
             .toList();
     this.events = new Events(listeners);
-    DeltaStore main =
-        new DeltaStore(
-            Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem));
-    this.branches = new Branches(main);
-    this.files = settings.branch == null ? main : branches.store(settings.branch);
+    this.main = Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem);
+    DatasetStore store =
+        settings.store.apply(settings.inMemory ? settings.memory : new DeltaStore(main));
+    this.branches = new Branches(store);
     this.warehouse =
-        settings.inMemory
-            ? Warehouse.of(settings.memory)
-            : settings.branch == null ? Warehouse.of(main) : Warehouse.of(main).branchedInto(files);
+        settings.branch == null
+            ? Warehouse.of(store)
+            : Warehouse.of(store).branchedInto(branches.store(settings.branch));
+  }
+
+  /** The folder of the warehouse, or of a branch. */
+  Location root(@Nullable String branch) {
+    return branch == null ? main : main.resolve(Branches.folder(branch));
   }
 
   private Map<String, String> settingsOf(EngineProvider provider) {
     return settings.engineSettings.getOrDefault(provider.name(), Map.of());
   }
 
-  /** Does work as the only writer. It is given a check that it still is. */
+  /**
+   * Does work as the only writer, once what earlier writers committed is applied. It is given a
+   * check that it still is the only one.
+   */
   <T> T exclusively(Function<Runnable, T> work) {
+    return locked(
+        settings.branch,
+        checkLock -> {
+          committer(checkLock).recover();
+          return work.apply(checkLock);
+        });
+  }
+
+  /**
+   * Applies what earlier writers committed, so that what is read next is what a writer would find.
+   */
+  void recover() {
+    if (!warehouse.pending().isEmpty()) {
+      exclusively(checkLock -> checkLock);
+    }
+  }
+
+  <T> T locked(@Nullable String branch, Function<Runnable, T> work) {
     if (settings.inMemory) {
-      synchronized (warehouse) {
+      synchronized (settings.memory) {
         return work.apply(() -> {});
       }
     }
-    WriterLock lock = lock(files.root());
+    Location root = root(branch);
+    WriterLock lock =
+        WriterLock.acquire(
+            root,
+            settings.lockPatience,
+            holder ->
+                events.emit(
+                    new RunEvent.Notice("Waiting for another writer of " + root + ": " + holder)));
     try {
       return work.apply(lock::check);
     } finally {
@@ -105,20 +141,22 @@ final class Workspace implements AutoCloseable {
     }
   }
 
-  WriterLock lock(Location root) {
-    return WriterLock.acquire(
-        root,
-        settings.lockPatience,
-        holder ->
-            events.emit(
-                new RunEvent.Notice("Waiting for another writer of " + root + ": " + holder)));
+  Committer committer(Runnable checkLock) {
+    return new Committer(warehouse, this::materializingEngine, checkLock);
   }
 
-  /** An engine that writes Delta tables: the project's, if that one does. */
+  Materializer materializer() {
+    return warehouse.store().materializer(this::materializingEngine);
+  }
+
+  /** An engine that writes the warehouse's tables: the project's, if that one does. */
   Engine<?> materializingEngine() {
     return engines.get(
         catalog.providers().stream()
-            .filter(provider -> provider.capabilities().has(Capabilities.Feature.MATERIALIZE))
+            .filter(
+                provider ->
+                    settings.inMemory
+                        || provider.capabilities().has(Capabilities.Feature.MATERIALIZE))
             .min(Comparator.comparing(provider -> !provider.name().equals(settings.engine)))
             .orElseThrow(
                 () ->

@@ -23,6 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class GeneratorTest extends RigFixture {
 
@@ -68,7 +69,7 @@ class GeneratorTest extends RigFixture {
   }
 
   @Test
-  void batchesWithNoInputStayAndAreNotRetried() {
+  void batchesWithNoInputAreNotRetriedAndStayWhenAsked() {
     AtomicLong next = new AtomicLong();
     rig.with(
         emitting()
@@ -91,7 +92,9 @@ class GeneratorTest extends RigFixture {
         .singleElement()
         .asString()
         .contains("not tried again");
-    rig.run();
+    assertThat(rig.stop("emit"))
+        .contains("committed batches to 'out'", "--keep-rows --select emit");
+    rig.run(Rig.named("emit").keepingRows());
     assertThat(rig.rows("out")).containsExactly("1", "2");
   }
 
@@ -147,7 +150,7 @@ class GeneratorTest extends RigFixture {
         .with(oddThenEven("raw", Transforms::fail).incremental(retention))
         .attempt();
     rig.with(oddThenEven("raw", () -> {}).incremental(retention)).delete("raw/1.csv");
-    assertThat(rig.failure("emit")).contains("did not finish", "'1.csv'");
+    assertThat(rig.failure("emit")).contains("only some of their input", "'1.csv'");
 
     rig.write("raw/3.csv", "id", "4").delete("raw/2.csv");
     rig.run();
@@ -159,7 +162,9 @@ class GeneratorTest extends RigFixture {
     rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
     rig.with(oddThenEven("in", Transforms::fail)).attempt();
     rig.storeIds("out", WriteMode.APPEND, 9);
-    rig.with(oddThenEven("in", () -> {})).run();
+    assertThat(rig.with(oddThenEven("in", () -> {})).stop("emit"))
+        .contains("changed by someone else");
+    rig.run(Rig.named("emit").keepingRows());
 
     assertThat(rig.rows("out")).containsExactly("1", "2", "9");
   }
@@ -214,7 +219,7 @@ class GeneratorTest extends RigFixture {
     rig.write("raw/3.csv", "id", "5").run();
 
     assertThat(rig.with(expiring(2, () -> {})).failure("emit"))
-        .contains("would drop the rows of '1.csv'", "--full-refresh");
+        .contains("would lose the batches of a run that failed", "--full-refresh");
     assertThat(rig.rows("out"))
         .filteredOn(id -> !id.equals("0"))
         .containsExactly("1", "3", "4", "5");
@@ -224,11 +229,8 @@ class GeneratorTest extends RigFixture {
   void expiredFileThatComesBackIsNotReadTwice() throws IOException {
     keepBatchOfExpiredFile();
     rig.runUntilCrash(1, RunOptions.ALL);
-    assertThat(rig.write("raw/1.csv", "id", "1").failure("emit")).contains("'1.csv'", "is back");
-
-    rig.delete("raw/1.csv");
-    rig.run();
     rig.write("raw/1.csv", "id", "1").run();
+
     assertThat(rig.rows("out")).containsExactly("1", "3", "4");
   }
 
@@ -237,20 +239,16 @@ class GeneratorTest extends RigFixture {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 2.csv", "0, 1.csv", "1, 2.csv", "2, 2.csv"})
-  void renamingAnInputDoesNotDropBatchesOfAnExpiredFile(int commitsUntilCrash, String newFile)
-      throws IOException {
+  @ValueSource(ints = {0, 1, 2})
+  void renamingAnInputDoesNotDropBatchesOfAnExpiredFile(int commitsUntilCrash) throws IOException {
     keepBatchOfExpiredFile();
     if (commitsUntilCrash > 0) {
       rig.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
     }
-    List<String> before = rig.rows("out");
-    rig.write("lookup/" + newFile, "id", "3", "4").with(renamed());
 
-    assertThat(rig.failure("emit")).contains("'1.csv'", "Read raw again", "--full-refresh");
-    assertThat(rig.rows("out")).isEqualTo(before);
+    rig.move("raw/2.csv", "lookup/2.csv");
+    rig.with(renamed()).run();
 
-    rig.with(expiring(1, () -> {})).run();
     assertThat(rig.rows("out")).containsExactly("1", "3", "4");
   }
 
@@ -274,7 +272,7 @@ class GeneratorTest extends RigFixture {
     rig.write("raw/2.csv", "id", "5").delete("raw/1.csv");
     rig.with(oddThenEven("new", () -> {}).input("raw").incremental(retention));
 
-    assertThat(rig.failure("emit")).contains("'1.csv'", "is gone");
+    assertThat(rig.failure("emit")).contains("committed batches to 'out'");
     assertThat(rig.rows("out")).containsExactly("1");
   }
 
@@ -284,7 +282,8 @@ class GeneratorTest extends RigFixture {
     rig.delete("raw/0.csv");
     keepBatchOfExpiredFile();
 
-    assertThat(rig.failure("emit")).contains("would drop batches whose input is gone");
-    assertThat(rig.rows("out")).containsExactly("1");
+    rig.run();
+
+    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
   }
 }

@@ -73,7 +73,7 @@ class IncrementalTest extends RigFixture {
         .contains("'1.csv' of raw changed after it was read", "--full-refresh");
     assertThat(rig.millrace.run(RunOptions.ALL.forced()).succeeded()).isFalse();
     assertThat(rig.rows("out")).containsExactly("1", "2");
-    rig.run(RunOptions.ALL.fullyRefreshed());
+    rig.run(Rig.named("copy").fullyRefreshed());
     assertThat(rig.rows("out")).containsExactly("7", "88");
   }
 
@@ -93,7 +93,7 @@ class IncrementalTest extends RigFixture {
     rig.write("raw/2.csv", "id", "3").run();
 
     assertThat(rig.with(copy("raw", new IncrementalSpec(2, false, true))).failure("copy"))
-        .contains("would drop the rows of '1.csv'");
+        .contains("would lose the rows of '1.csv'");
     rig.with(copy("raw", new IncrementalSpec(1, false, true)))
         .write("raw/1.csv", "id", "1", "2")
         .run();
@@ -119,8 +119,9 @@ class IncrementalTest extends RigFixture {
     rig.with(copy("in", retention)).run();
     rig.storeIds("in", WriteMode.OVERWRITE, 2);
 
-    assertThat(rig.failure("copy")).contains("expired from in");
-    assertThat(rig.with(copy("raw", retention)).failure("copy")).contains("expired from in");
+    assertThat(rig.failure("copy")).contains("rows that in may no longer have");
+    assertThat(rig.with(copy("raw", retention)).failure("copy"))
+        .contains("rows that in may no longer have");
   }
 
   @Test
@@ -145,16 +146,12 @@ class IncrementalTest extends RigFixture {
   }
 
   @Test
-  void changedCodeWarnsAndANewSemanticVersionRebuilds() {
+  void statedSemanticVersionAloneDecidesWhenCodeRebuilds() {
     Compute doubled = args -> args.frame("raw").select(col("id").multiply(2).as("id"));
-    rig.with(copy("raw")).run();
+    IncrementalSpec stated = IncrementalSpec.DEFAULT.withSemanticVersion(1);
+    rig.with(copy("raw", stated)).run();
 
-    TransformResult changed =
-        rig.with(copy("raw").compute(doubled))
-            .write("raw/2.csv", "id", "3")
-            .run()
-            .transform("copy");
-    assertThat(changed.warnings()).singleElement().asString().contains("older code");
+    rig.with(copy("raw", stated).compute(doubled)).write("raw/2.csv", "id", "3").run();
     assertThat(rig.rows("out")).containsExactly("1", "2", "6");
 
     TransformResult rebuilt =
@@ -178,9 +175,10 @@ class IncrementalTest extends RigFixture {
                 .incremental(new IncrementalSpec(version, false, false))
                 .compute(args -> args.frame("raw"));
     rig.with(history.apply(1)).run();
+    rig.write("raw/2.csv", "id", "3").run();
 
     assertThat(rig.with(history.apply(2)).failure("history"))
-        .contains("would drop a history", "--full-refresh");
+        .contains("would lose the rows that earlier runs appended", "--full-refresh");
   }
 
   @Test
@@ -193,12 +191,17 @@ class IncrementalTest extends RigFixture {
   }
 
   @Test
-  void outputChangedBySomeoneElseIsRebuilt() {
+  void outputChangedBySomeoneElseStopsUntilItsRowsAreKept() {
     rig.with(copy("raw")).run();
     rig.storeIds("out", WriteMode.APPEND, 9);
 
-    assertThat(rig.run().transform("copy").reason()).isEqualTo("'out' was changed by someone else");
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(rig.stop("copy")).contains("'out' was changed by someone else");
+    rig.write("raw/2.csv", "id", "3").run(Rig.named("out").keepingRows());
+    rig.write("raw/3.csv", "id", "4").run();
+
+    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4", "9");
+    assertThat(rig.with(copy("raw", new IncrementalSpec(2, false, false))).stop("copy"))
+        .contains("would lose someone else's rows in 'out'");
   }
 
   @Test

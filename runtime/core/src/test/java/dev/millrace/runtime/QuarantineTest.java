@@ -3,6 +3,7 @@ package dev.millrace.runtime;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.runtime.Transforms.copying;
 import static dev.millrace.runtime.Transforms.reading;
+import static dev.millrace.runtime.Transforms.snapshot;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.Check;
@@ -11,7 +12,6 @@ import dev.millrace.api.DatasetName;
 import dev.millrace.api.Incremental;
 import dev.millrace.api.Input;
 import dev.millrace.api.InputHandle;
-import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.Output;
 import dev.millrace.api.OutputHandle;
@@ -35,10 +35,6 @@ class QuarantineTest extends RigFixture {
   @BeforeEach
   void start() {
     rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "-1");
-  }
-
-  private static InputSpec snapshot(String alias) {
-    return new InputSpec(alias, new InputSpec.ByAlias(alias), InputSpec.Delivery.FRAME, true);
   }
 
   private static TransformBuilder copy() {
@@ -134,9 +130,11 @@ class QuarantineTest extends RigFixture {
     rig.with(copy().checks(POSITIVE)).write("raw/2.csv", "id", "-2").run();
 
     rig.millrace.datasets().restore(new DatasetName("out"), 0);
+    assertThat(rig.rows("rejects")).isEmpty();
     rig.write("raw/3.csv", "id", "-3").run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-2|positive", "-3|positive");
+    assertThat(rig.rows("out")).containsExactly("1");
+    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-2|positive", "-3|positive");
   }
 
   @Test

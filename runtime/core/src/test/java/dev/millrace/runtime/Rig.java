@@ -14,6 +14,7 @@ import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.run.Forecast;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableVersion;
 import java.io.IOException;
@@ -158,6 +159,38 @@ final class Rig implements AutoCloseable {
     TransformResult result = attempt().transform(transform);
     assertThat(result.status()).isEqualTo(Status.FAILED);
     return result.failure().message();
+  }
+
+  /**
+   * The message of a stop, which {@code plan} must have predicted and which must change nothing.
+   */
+  String stop(String transform) {
+    List<Long> before = versions();
+    Forecast.Entry predicted =
+        millrace.plan(RunOptions.ALL).entries().stream()
+            .filter(entry -> entry.step().name().equals(transform))
+            .findFirst()
+            .orElseThrow();
+    String message = millrace.run(named(transform)).transform(transform).failure().message();
+    assertThat(predicted.action()).isEqualTo(Forecast.Action.STOP);
+    assertThat(message).endsWith(predicted.reason());
+    assertThat(versions()).isEqualTo(before);
+    return message;
+  }
+
+  private List<Long> versions() {
+    return millrace.datasets().list().stream()
+        .map(dataset -> table(dataset.alias()).version())
+        .toList();
+  }
+
+  static RunOptions named(String transform) {
+    return RunOptions.ALL.selecting(transform);
+  }
+
+  void move(String from, String to) throws IOException {
+    Files.createDirectories(folder.resolve(to).getParent());
+    Files.move(folder.resolve(from), folder.resolve(to));
   }
 
   TableVersion table(String alias) {

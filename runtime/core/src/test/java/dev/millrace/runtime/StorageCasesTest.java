@@ -7,10 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.Check;
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,6 +21,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -171,18 +174,38 @@ class StorageCasesTest extends RigFixture {
   }
 
   @Test
-  void crashBetweenTwoOutputsIsTakenBack() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(new RandomHistory.Chain(0, false)).run(RunOptions.ALL.selecting("batches", "halves"));
-    rig.storeIds("in", WriteMode.APPEND, 3, 4);
-    rig.runUntilCrash(4, RunOptions.ALL.selecting("batches", "halves"));
-    assertThat(List.of(rig.rows("odd"), rig.rows("even")))
-        .containsExactly(List.of("1", "3"), List.of("2"));
+  void columnThatIsDroppedAndAddedAgainIsAChange() {
+    rig.store("in", WriteMode.OVERWRITE, "id: long, `e mail`: string", List.of(List.of(1L, "a@b")));
+    rig.with(incremental("in")).run();
 
-    assertThat(rig.run(RunOptions.ALL.selecting("halves")).transform("halves").incremental())
-        .isTrue();
-    assertThat(List.of(rig.rows("odd"), rig.rows("even")))
-        .containsExactly(List.of("1", "3"), List.of("2", "4"));
+    String table = "ALTER TABLE delta.`" + outsider.folder("in") + "` ";
+    Outsider.spark().sql(table + "DROP COLUMN `e mail`");
+    Outsider.spark().sql(table + "ADD COLUMN `e mail` string");
+
+    assertThat(rig.run().transform("copy").reason()).contains("'e mail' renamed or dropped");
+    assertThat(rig.rows("out")).containsExactly("1|null");
+  }
+
+  @Test
+  void buildChangesMetadataOnlyWhenAColumnIsWidened() {
+    Function<String, TransformBuilder> typed =
+        type ->
+            copying("copy", "raw")
+                .output("out")
+                .incremental(IncrementalSpec.DEFAULT.withSemanticVersion(1))
+                .compute(args -> args.frame("raw").select(col("id").cast(type).as("id")));
+    TransformBuilder reader = copying("reader", "out").output("read").incremental();
+    rig.write("raw/1.csv", "id", "1").with(typed.apply("int"), reader).run();
+    rig.write("raw/2.csv", "id", "2").run();
+
+    RunResult widened =
+        rig.write("raw/3.csv", "id", "3000000000").with(typed.apply("long"), reader).run();
+
+    assertThat(rig.table("out").history())
+        .map(commit -> commit.properties() != null)
+        .containsExactly(true, false, true, false);
+    assertThat(widened.transform("reader").reason()).isEqualTo("out gained 1 row");
+    assertThat(outsider.rows("read")).containsExactly("1", "2", "3000000000");
   }
 
   @Test

@@ -8,6 +8,7 @@ import static dev.millrace.api.frame.Functions.udf;
 import dev.millrace.api.Compute;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.Hook;
+import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
@@ -40,6 +41,10 @@ public final class Transforms {
     return TransformDefinition.builder(name)
         .inputFrom(transform)
         .compute(arguments -> arguments.frame(transform));
+  }
+
+  static InputSpec snapshot(String alias) {
+    return new InputSpec(alias, new InputSpec.ByAlias(alias), InputSpec.Delivery.FRAME, true);
   }
 
   public static TransformBuilder effect(String name, Hook work) {

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Check;
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
@@ -67,7 +68,7 @@ class WriteModesTest extends RigFixture {
     rig.write("raw/1.csv", "id,name,city", "2,b,Oslo").run();
     assertThat(rig.rows("out")).containsExactly("1|a|null", "2|b|Oslo");
 
-    rig.run(RunOptions.ALL.fullyRefreshed());
+    rig.run(Rig.named("out").fullyRefreshed());
     assertThat(rig.rows("out")).containsExactly("2|b|Oslo");
   }
 
@@ -78,7 +79,7 @@ class WriteModesTest extends RigFixture {
     rig.storeIds("in", WriteMode.OVERWRITE, 2);
 
     assertThat(rig.failure("out"))
-        .contains("would replay old changes into 'out'", "--full-refresh");
+        .contains("would lose rows that in may no longer have", "--full-refresh");
   }
 
   @Test
@@ -143,7 +144,7 @@ class WriteModesTest extends RigFixture {
   }
 
   @Test
-  void restoreOfOneOutputLeavesTheChangeLogOfAnother() {
+  void restoreOfOneOutputTakesTheOthersAndTheirChangeLogsAlong() {
     KeySpec keys = KeySpec.of("id").orderedBy("at").deletingWhen("gone");
     rig.with(
         TransformDefinition.builder("both")
@@ -157,9 +158,10 @@ class WriteModesTest extends RigFixture {
     rig.write("raw/1.csv", "id,at,gone", "1,5,true", "2,5,false").run();
 
     rig.millrace.datasets().restore(new DatasetName("copy"), 0);
+    assertThat(rig.rows("out")).containsExactly("1|1");
     rig.write("raw/1.csv", "id,at,gone", "1,3,false").run();
 
-    assertThat(rig.rows("out")).containsExactly("2|5");
+    assertThat(rig.rows("out")).containsExactly("1|3");
   }
 
   @Test
@@ -196,28 +198,33 @@ class WriteModesTest extends RigFixture {
         .run();
 
     rig.with(keyed("raw", "out", mode, KeySpec.of("id").orderedBy("at")));
+    rig.write("raw/1.csv", "id,at", "1,1", "1,2", "2,2");
 
     assertThat(rig.failure("out"))
         .contains("already has 2 rows with the key id=1", "--full-refresh");
     assertThat(rig.rows("out")).hasSize(3);
-    rig.run(RunOptions.ALL.fullyRefreshed());
+    rig.run(Rig.named("out").fullyRefreshed());
     assertThat(rig.rows("out")).hasSize(2);
   }
 
   @Test
-  void mergeDoesNotCollapseAHistory() {
+  void mergeDoesNotCollapseAHistory() throws IOException {
     KeySpec keys = KeySpec.of("id").orderedBy("at");
-    rig.with(keyed("raw", "out", WriteMode.HISTORY, keys).incremental())
+    IncrementalSpec retention = IncrementalSpec.DEFAULT.withAllowRetention();
+    rig.with(keyed("raw", "out", WriteMode.HISTORY, keys).incremental(retention))
         .write("raw/1.csv", "id,at,name", "1,1,a", "1,2,b")
         .run();
-    rig.write("raw/2.csv", "id,at,name", "1,3,c");
+    rig.write("raw/2.csv", "id,at,name", "1,3,c").delete("raw/1.csv");
 
-    rig.with(keyed("raw", "out", WriteMode.MERGE, keys).incremental());
-    assertThat(rig.failure("out")).contains("Cannot write 'out' as MERGE");
+    rig.with(keyed("raw", "out", WriteMode.MERGE, keys).incremental(retention));
+    assertThat(rig.stop("out")).contains("the mode or keys of 'out' changed");
+    assertThat(
+            rig.millrace.run(Rig.named("out").keepingRows()).transform("out").failure().message())
+        .contains("Cannot write 'out' as MERGE");
 
     rig.with(
             keyed("raw", "out", WriteMode.HISTORY, keys)
-                .incremental()
+                .incremental(retention)
                 .checks(List.of(Check.notNull("id"))))
         .run();
     assertThat(rig.rows("out")).containsExactly("1|1|a|1|2", "1|2|b|2|3", "1|3|c|3|null");
@@ -285,7 +292,7 @@ class WriteModesTest extends RigFixture {
             .compute(args -> Map.of("copy", args.frame("raw"), "out", args.frame("raw"))));
 
     assertThat(rig.write("raw/1.csv", "id", "3").failure("out"))
-        .contains("would clear 'out'", "--full-refresh");
+        .contains("would lose rows that dump may no longer have", "--full-refresh");
   }
 
   @Test
@@ -301,7 +308,9 @@ class WriteModesTest extends RigFixture {
             .incremental()
             .compute(args -> null));
 
-    assertThat(rig.failure("out")).contains("already has 2 rows with the key id=1");
+    assertThat(
+            rig.millrace.run(Rig.named("out").keepingRows()).transform("out").failure().message())
+        .contains("already has 2 rows with the key id=1");
   }
 
   @Test

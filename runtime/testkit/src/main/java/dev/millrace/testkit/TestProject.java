@@ -80,7 +80,11 @@ final class TestProject {
             .map(TableVersion::schema)
             .orElse(Schema.of());
     try (Millrace millrace = builder(setup).build()) {
-      millrace.datasets().store(rows.read(known), dataset, mode);
+      if (mode == WriteMode.APPEND) {
+        millrace.datasets().store(rows.read(known), dataset, mode);
+      } else {
+        millrace.datasets().replace(rows.read(known), dataset);
+      }
     }
     given.add(dataset);
   }

@@ -23,7 +23,7 @@ import java.util.List;
 @Pipeline(name = "visits")
 final class Visits {
   @Transform
-  @Incremental
+  @Incremental(semanticVersion = 1)
   @Output("visits/long")
   Frame longVisits(
       @Input("raw_visits") Frame added,
@@ -46,7 +46,7 @@ final class Visits {
   }
 
   @Transform
-  @Incremental
+  @Incremental(semanticVersion = 1)
   void archive(
       @Input("raw_visits") Frame added,
       @Output(value = "visits/archive", mode = WriteMode.APPEND) Emitter<Frame> archive) {

@@ -1,20 +1,83 @@
 package dev.millrace.cli.command;
 
 import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.decide.WayOn;
+import dev.millrace.sql.Sql;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParseResult;
 
 /** The flags of {@code run}, which {@code plan} takes too, to say what they would do. */
 final class BuildFlags {
+  /** The flags that say what to build, and not in which project. */
+  private static final Set<String> OF_ONE_RUN =
+      Set.of(
+          "--force",
+          "--full-refresh",
+          "--keep-rows",
+          "--restate",
+          "--select",
+          "--exclude",
+          "--retry",
+          "--json",
+          "--verbose",
+          "--limit");
+
   @Option(names = "--force", description = "Run transforms that are current too.")
   boolean force;
 
   @Option(
+      names = "--keep-rows",
+      description = "After a stop, take the selected transform's rows as they are, and go on.")
+  boolean keepRows;
+
+  @Option(
+      names = "--restate",
+      paramLabel = "PREDICATE",
+      description = "Make the selected transform's rows that match an SQL predicate again.")
+  @Nullable String restate;
+
+  @Option(
       names = "--full-refresh",
-      description = "Rebuild outputs from nothing, even where old rows cannot be made again.")
+      description = "Rebuild from nothing. Rows that cannot be made again need --select NAME.")
   boolean fullRefresh;
 
+  boolean takesAWayOn() {
+    return keepRows || restate != null || fullRefresh;
+  }
+
   RunOptions applyTo(RunOptions options) {
-    RunOptions forced = force ? options.forced() : options;
-    return fullRefresh ? forced.fullyRefreshed() : forced;
+    return Subcommand.orReject(
+        () ->
+            new RunOptions(
+                options.pipeline(),
+                options.select(),
+                options.exclude(),
+                options.engine(),
+                force,
+                fullRefresh,
+                keepRows,
+                restate == null ? null : Sql.expression(restate)));
+  }
+
+  /** The command that runs the same project, so that a way on is ready to paste. */
+  static String runCommand(ParseResult typed) {
+    List<String> words = new ArrayList<>(List.of("millrace", "run"));
+    typed.matchedPositionals().stream()
+        .filter(positional -> positional.paramLabel().equals("TARGET"))
+        .forEach(target -> words.addAll(target.originalStringValues()));
+    for (OptionSpec option : typed.matchedOptionsSet()) {
+      if (!OF_ONE_RUN.contains(option.longestName())) {
+        option
+            .originalStringValues()
+            .forEach(value -> words.addAll(List.of(option.longestName(), value)));
+      }
+    }
+    return words.stream().map(WayOn::quote).collect(Collectors.joining(" "));
   }
 }

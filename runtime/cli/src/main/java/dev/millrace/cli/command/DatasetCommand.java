@@ -13,6 +13,10 @@ import picocli.CommandLine.Command;
       DatasetTransactionsCommand.class,
       DatasetImportCommand.class,
       DatasetDiffCommand.class,
+      DatasetEdits.Delete.class,
+      DatasetEdits.Rename.class,
+      DatasetEdits.Drop.class,
+      DatasetReleaseCommand.class,
       DatasetUpkeep.Optimize.class,
       DatasetUpkeep.Vacuum.class,
       DatasetUpkeep.Restore.class

@@ -2,8 +2,10 @@ package dev.millrace.cli.command;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.spi.Source;
 import dev.millrace.cli.console.RunDocument;
 import dev.millrace.cli.console.Wording;
+import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.event.OutputResult;
 import picocli.CommandLine.Command;
@@ -35,6 +37,11 @@ final class DatasetImportCommand extends ReadingCommand {
       description = "What happens to the dataset's rows (default: overwrite).")
   Mode mode = Mode.OVERWRITE;
 
+  @Option(
+      names = "--replace",
+      description = "Overwrite it even if a transform has accumulated its rows.")
+  boolean replace;
+
   @Override
   boolean writes() {
     return true;
@@ -48,10 +55,15 @@ final class DatasetImportCommand extends ReadingCommand {
   @Override
   int execute(Millrace millrace) {
     DatasetName dataset = StoredDataset.name(alias);
+    if (replace && mode == Mode.APPEND) {
+      throw new UsageException(
+          "--replace overwrites the dataset, and --mode append adds to it. Give one of them.");
+    }
+    Source rows = open(file, millrace).all();
     OutputResult stored =
-        millrace
-            .datasets()
-            .store(open(file, millrace).all(), dataset, WriteMode.valueOf(mode.name()));
+        replace
+            ? millrace.datasets().replace(rows, dataset)
+            : millrace.datasets().store(rows, dataset, WriteMode.valueOf(mode.name()));
     if (isSource(dataset.alias())) {
       console()
           .warning(

@@ -10,7 +10,7 @@ import picocli.CommandLine.Parameters;
 
 /** The commands that look after one stored dataset. */
 abstract class DatasetUpkeep extends ProjectCommand {
-  @Parameters(paramLabel = "ALIAS", description = "The dataset.")
+  @Parameters(index = "0", paramLabel = "ALIAS", description = "The dataset.")
   String alias = "";
 
   abstract int execute(Datasets datasets, StoredDataset dataset);
@@ -57,7 +57,8 @@ abstract class DatasetUpkeep extends ProjectCommand {
 
   @Command(
       name = "restore",
-      description = "Make an earlier version of a dataset the latest again.",
+      description =
+          "Make an earlier build the latest again, with its other datasets and its state.",
       footer = "  millrace dataset restore sales/daily --version 3")
   static final class Restore extends DatasetUpkeep {
     @Option(

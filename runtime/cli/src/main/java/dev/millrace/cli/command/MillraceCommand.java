@@ -33,6 +33,7 @@ public final class MillraceCommand {
           RunCommand.class,
           PreviewCommand.class,
           PlanCommand.class,
+          CheckCommand.class,
           CompareCommand.class,
           GraphCommand.class,
           ReportCommand.class,

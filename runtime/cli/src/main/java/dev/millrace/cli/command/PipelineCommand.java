@@ -21,7 +21,7 @@ abstract class PipelineCommand extends ProjectCommand {
   @Option(
       names = {"-s", "--select"},
       paramLabel = "SELECTOR",
-      description = "Take only name, +name (with upstream), name+ or tag:x.")
+      description = "Take only a name or alias, +name (with upstream), name+ or tag:x.")
   List<String> select = new ArrayList<>();
 
   @Option(names = "--exclude", paramLabel = "SELECTOR", description = "Leave out these transforms.")
@@ -46,6 +46,6 @@ abstract class PipelineCommand extends ProjectCommand {
   }
 
   final RunOptions selection(@Nullable String engine) {
-    return new RunOptions(pipeline, select, exclude, engine, false, false);
+    return new RunOptions(pipeline, select, exclude, engine, false, false, false, null);
   }
 }

@@ -80,9 +80,16 @@ final class PlanCommand extends EngineCommand {
           entry.step().name(),
           entry.step().engine().name(),
           style.on(action(entry)),
-          entry.reason());
+          entry.reason().lines().findFirst().orElse("").replace(" To go on:", ""));
     }
     console().result(grid);
+    for (Forecast.Entry entry : forecast.entries()) {
+      if (entry.reason().lines().count() > 1) {
+        console().result("");
+        console().result("To go on with " + entry.step().name() + ":");
+        entry.reason().lines().skip(1).forEach(console()::result);
+      }
+    }
   }
 
   private static Object document(Forecast forecast) {
@@ -95,27 +102,38 @@ final class PlanCommand extends EngineCommand {
   private static Object transform(Forecast forecast, Forecast.Entry entry) {
     Step step = entry.step();
     return object(
-        "name", step.name(),
-        "pipeline", step.pipeline(),
-        "description", step.definition().description(),
-        "tags", step.definition().tags(),
-        "engine", step.engine().name(),
-        "action", action(entry),
-        "reason", entry.reason(),
-        "upstream", step.upstream().stream().map(Step::name).toList(),
+        "name",
+        step.name(),
+        "pipeline",
+        step.pipeline(),
+        "description",
+        step.definition().description(),
+        "tags",
+        step.definition().tags(),
+        "engine",
+        step.engine().name(),
+        "action",
+        action(entry),
+        "reason",
+        entry.reason(),
+        "upstream",
+        step.upstream().stream().map(Step::name).toList(),
         "outputs",
-            outcomes(forecast, step).stream()
-                .map(
-                    out ->
-                        object(
-                            "name",
-                            out.name(),
-                            "dataset",
-                            out.dataset(),
-                            "schema",
-                            Json.schema(out.schema())))
-                .toList(),
-        "warnings", entry.warnings());
+        outcomes(forecast, step).stream()
+            .map(
+                out ->
+                    object(
+                        "name",
+                        out.name(),
+                        "dataset",
+                        out.dataset(),
+                        "schema",
+                        Json.schema(out.schema())))
+            .toList(),
+        "warnings",
+        entry.warnings(),
+        "waysOn",
+        entry.waysOn().stream().map(way -> way.name().toLowerCase(Locale.ROOT)).toList());
   }
 
   private static List<Outcome> outcomes(Forecast forecast, Step step) {

@@ -1,5 +1,7 @@
 package dev.millrace.cli.command;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.cli.console.Progress;
@@ -141,6 +143,7 @@ abstract class ProjectCommand extends Subcommand {
             .configuration()
             .applyTo(Millrace.builder())
             .environment(shell().environment())
+            .runCommand(BuildFlags.runCommand(requireNonNull(spec).commandLine().getParseResult()))
             .classPath(code.loader(), code.entries());
     builder.pipelines(code::declare);
     if (warehouse != null) {

@@ -1,6 +1,7 @@
 package dev.millrace.cli.command;
 
 import dev.millrace.cli.console.Json;
+import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.history.State;
@@ -29,6 +30,10 @@ final class RunCommand extends ExecutingCommand {
 
   @Override
   int execute(Millrace millrace) {
+    if (retry && flags.takesAWayOn()) {
+      throw new UsageException(
+          "--retry only runs again what failed. To take a way on, name the transform with --select.");
+    }
     RunOptions options = flags.applyTo(selection());
     return (retry ? Retry.of(history(millrace), options) : Optional.of(options))
         .map(chosen -> report(millrace.run(chosen), false))

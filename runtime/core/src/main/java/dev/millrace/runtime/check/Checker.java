@@ -12,6 +12,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.SchemaException;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -26,6 +27,7 @@ public final class Checker {
   /** The column that a quarantine adds to each row. */
   public static final String FAILED_CHECKS = "failed_checks";
 
+  private static final String LATE = "__late";
   private static final String NAME_SEPARATOR = ", ";
 
   private final CheckSpec spec;
@@ -50,6 +52,33 @@ public final class Checker {
                 .toList());
     this.inputs = inputs;
     this.verdicts = verdicts;
+  }
+
+  private Checker(CheckSpec spec, Function<String, Frame> inputs, Verdicts verdicts) {
+    this.spec = spec;
+    this.inputs = inputs;
+    this.verdicts = verdicts;
+  }
+
+  public Checker only(Predicate<Check> wanted) {
+    return new Checker(new CheckSpec(spec.side(), spec.target(), checks(wanted)), inputs, verdicts);
+  }
+
+  /** The checks that fit these columns. Stored rows may be older than a column that one names. */
+  public Checker fitting(Frame rows) {
+    return only(
+        check -> {
+          try {
+            only(check::equals).bind(rows, rows);
+            return true;
+          } catch (SchemaException e) {
+            return false;
+          }
+        });
+  }
+
+  public Verdicts verdicts() {
+    return verdicts;
   }
 
   public boolean isEmpty() {
@@ -94,6 +123,38 @@ public final class Checker {
     List<Check> keys =
         checks(check -> check.rule() instanceof Check.Key && check.action().removesRows());
     return keys.isEmpty() ? rows : sift(rows, keys, whole.get());
+  }
+
+  /**
+   * Takes out the rows that would have lost their key to an earlier batch, had the batches come one
+   * run at a time. {@code batches} gives the same rows, with their batch's number in {@link
+   * Frames#BATCH}, and is only asked when a key is repeated.
+   */
+  public Frame screenKeysInOrder(Frame rows, Supplier<Optional<Frame>> batches) {
+    List<Check> removing =
+        checks(check -> check.rule() instanceof Check.Key && check.action().removesRows());
+    List<Check.Key> keys = removing.stream().map(check -> (Check.Key) check.rule()).toList();
+    Frame numbered =
+        keys.stream().anyMatch(key -> Keys.violations(key, rows) > 0)
+            ? batches.get().map(this::withoutBrokenRows).orElse(null)
+            : null;
+    if (numbered == null) {
+      return rows;
+    }
+    // An input keeps the rows that were taken out, so they still hold their key.
+    Frame marked = Keys.flagLate(numbered, keys, spec.side() == CheckSpec.Side.INPUT, LATE);
+    List<String> columns = rows.schema().names();
+    sift(Frames.select(marked.filter(col(LATE)), columns), removing, rows);
+    return Frames.select(marked.filter(not(col(LATE))), columns);
+  }
+
+  /** Judges every check on rows that are a whole dataset, and returns those that stay. */
+  public Frame judgeWhole(Frame rows) {
+    Frame screened = screen(rows);
+    Frame kept = screenKeys(screened, () -> screened);
+    judgeKeys(() -> kept);
+    judgeAggregates(() -> kept);
+    return kept;
   }
 
   /** The rows that {@link #screen} would keep, without judging or counting. */

@@ -3,11 +3,17 @@ package dev.millrace.runtime.check;
 import static dev.millrace.api.frame.Functions.*;
 
 import dev.millrace.api.frame.Expr;
+import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.SchemaException;
+import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.MemorySource;
+import dev.millrace.runtime.engine.PlanNodes;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +22,60 @@ import org.jspecify.annotations.Nullable;
  * share.
  */
 public final class Frames {
+  /** The column that {@link #numbered} adds. */
+  public static final String BATCH = "__batch";
+
   private Frames() {}
+
+  /** The rows of both, with the columns of both. */
+  public static Frame unionByName(Frame some, Frame more) {
+    Schema both =
+        some.schema()
+            .plus(
+                more.schema().fields().stream()
+                    .filter(field -> !some.schema().contains(field.name()))
+                    .toList());
+    return withColumnsOf(some, both).union(withColumnsOf(more, both));
+  }
+
+  private static Frame withColumnsOf(Frame frame, Schema schema) {
+    Frame extended = frame;
+    for (Field field : schema.fields()) {
+      extended =
+          frame.schema().contains(field.name())
+              ? extended
+              : extended.withColumn(field.name(), lit(null).cast(field.type()));
+    }
+    return extended;
+  }
+
+  /** The rows of all batches, each with its batch's number. None for fewer than two batches. */
+  public static Optional<Frame> numbered(List<Frame> batches) {
+    return batches.size() < 2
+        ? Optional.empty()
+        : Optional.of(numbered(batches, 0, batches.size()));
+  }
+
+  private static Frame numbered(List<Frame> batches, int from, int to) {
+    int middle = (from + to) / 2;
+    return to - from == 1
+        ? batches.get(from).withColumn(BATCH, lit(from))
+        : numbered(batches, from, middle).union(numbered(batches, middle, to));
+  }
+
+  public static boolean fits(Expr condition, Frame frame) {
+    return misfit(condition, frame).isEmpty();
+  }
+
+  /** Why a condition does not fit the frame's columns, or no text if it does. */
+  public static String misfit(Expr condition, Frame frame) {
+    try {
+      Frame unused = frame.filter(condition);
+      return "";
+    } catch (SchemaException e) {
+      return String.valueOf(e.getMessage());
+    }
+  }
 
   public static Expr[] columns(List<String> names) {
     return names.stream().map(name -> col(name)).toArray(Expr[]::new);
@@ -92,5 +151,30 @@ public final class Frames {
                 .mapToObj(i -> aggregates.get(i).as("__" + i))
                 .toArray(Expr[]::new)))
         .get(0);
+  }
+
+  /** A semi or anti join on all columns of {@code keys}. */
+  public static Frame matching(Frame rows, Frame keys, JoinType type) {
+    return rows.join(hide(keys), sameValues(keys.schema().fields()), type);
+  }
+
+  /** Whether each column equals its {@linkplain #hidden hidden} namesake. */
+  public static Expr sameValues(List<Field> fields) {
+    return fields.stream()
+        .map(
+            field ->
+                comparable(col(field.name()), field.type())
+                    .eqNullSafe(comparable(col(hidden(field.name())), field.type())))
+        .reduce(Expr::and)
+        .orElse(lit(true));
+  }
+
+  /** Maps cannot be compared, so their text stands for them. */
+  public static Expr comparable(Expr value, Type type) {
+    return hasMap(type) ? value.cast(Type.STRING) : value;
+  }
+
+  private static boolean hasMap(Type type) {
+    return type instanceof Type.MapOf || PlanNodes.parts(type).stream().anyMatch(Frames::hasMap);
   }
 }

@@ -7,8 +7,10 @@ import dev.millrace.api.Check;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
+import dev.millrace.api.frame.Window;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The checks that compare a row's key with other rows. */
 final class Keys {
@@ -34,6 +36,32 @@ final class Keys {
     return key.required()
         ? marked.withColumn(flag, col(flag).or(not(complete(key.columns()))))
         : marked;
+  }
+
+  /**
+   * Adds a column that is true unless the row is alone with each of its keys in the first batch
+   * that could give that key a row. With {@code rejectsCount}, that is the first batch that has the
+   * key.
+   */
+  static Frame flagLate(Frame rows, List<Check.Key> keys, boolean rejectsCount, String flag) {
+    Frame marked = rows.withColumn(flag, lit(false));
+    Expr batch = col(Frames.BATCH);
+    for (Check.Key key : keys) {
+      List<String> inBatch =
+          Stream.concat(key.columns().stream(), Stream.of(Frames.BATCH)).toList();
+      Expr isAlone = col(ROWS).eq(1);
+      Expr first =
+          min(rejectsCount ? batch : when(isAlone, batch))
+              .over(Window.partitionBy(Frames.columns(key.columns())));
+      marked =
+          marked
+              .withColumn(ROWS, count().over(Window.partitionBy(Frames.columns(inBatch))))
+              .withColumn(
+                  flag,
+                  col(flag)
+                      .or(complete(key.columns()).and(not(isAlone.and(batch.eqNullSafe(first))))));
+    }
+    return marked;
   }
 
   static Frame flagDangling(Frame rows, Check.Reference reference, Frame input, String flag) {

@@ -6,11 +6,9 @@ import dev.millrace.api.DatasetName;
 import dev.millrace.api.frame.Frame;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -26,7 +24,6 @@ public final class Verdicts {
   private final Map<List<Object>, CheckResult> results = new LinkedHashMap<>();
   private final List<String> samples = new ArrayList<>();
   private final List<Rejects> rejects = new ArrayList<>();
-  private final Set<String> reread = new HashSet<>();
 
   public synchronized List<CheckResult> results() {
     return List.copyOf(results.values());
@@ -37,15 +34,6 @@ public final class Verdicts {
     List<Rejects> taken = List.copyOf(rejects);
     rejects.clear();
     return taken;
-  }
-
-  /** Notes that an earlier run may have quarantined the same rows of this input. */
-  public synchronized void markReread(String input) {
-    reread.add(input);
-  }
-
-  public synchronized boolean isReread(Rejects rows) {
-    return rows.side() == CheckSpec.Side.INPUT && reread.contains(rows.target());
   }
 
   public synchronized void throwIfFailed() {

@@ -105,6 +105,6 @@ record DeclaredFacts(
             keys.deleteWhen(),
             keys.validFrom(),
             keys.validTo())
-        .toString();
+        + (keys.closeMissing() ? " closeMissing" : "");
   }
 }

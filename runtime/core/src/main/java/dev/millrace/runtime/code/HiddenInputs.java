@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Knows the calls whose results can differ from run to run although the code is the same. */
 final class HiddenInputs {
+  static final String STATE = "it uses state()";
   static final String CLOCK = "it reads the clock";
   static final String RANDOM = "it uses random numbers";
   private static final String OUTSIDE = "it reads files or a network by itself";
@@ -102,7 +103,9 @@ final class HiddenInputs {
     boolean madeFromNothing = takesNothing && name.equals("<init>");
     return switch (call.owner()) {
       case "dev/millrace/api/TransformContext" ->
-          name.equals("state") || name.equals("resource") ? "it uses " + name + "()" : null;
+          name.equals("state") ? STATE : name.equals("resource") ? "it uses resource()" : null;
+      case "dev/millrace/api/Emitter" ->
+          call.descriptor().contains("Ljava/util/Map;") ? STATE : null;
       case "java/util/Date" -> madeFromNothing ? CLOCK : null;
       case "java/util/Calendar", "java/util/GregorianCalendar" ->
           madeFromNothing || name.equals("getInstance") ? CLOCK : null;

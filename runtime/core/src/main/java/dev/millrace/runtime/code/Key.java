@@ -15,6 +15,10 @@ public record Key(String hash, List<String> doubts, boolean plansClock) {
     return plansClock || doubts.contains(HiddenInputs.CLOCK);
   }
 
+  public boolean usesState() {
+    return doubts.contains(HiddenInputs.STATE);
+  }
+
   public boolean usesRandomNumbers() {
     return doubts.contains(HiddenInputs.RANDOM);
   }

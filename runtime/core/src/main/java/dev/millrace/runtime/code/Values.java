@@ -30,9 +30,14 @@ final class Values {
    */
   private static final Map<String, Object> LATER_FIELDS =
       Map.of(
-          "dev.millrace.api.plan.Term$Literal.isClock", false,
-          "dev.millrace.api.IncrementalSpec.statesVersion", true,
-          "dev.millrace.api.IncrementalSpec.perBatch", false);
+          "dev.millrace.api.plan.Term$Literal.isClock",
+          false,
+          "dev.millrace.api.IncrementalSpec.statesVersion",
+          true,
+          "dev.millrace.api.IncrementalSpec.perBatch",
+          false,
+          "dev.millrace.api.KeySpec.closeMissing",
+          false);
 
   /** A later field that follows from the others, and so is always left out. */
   private static final String DERIVED_FIELD = "dev.millrace.api.frame.Node.height";

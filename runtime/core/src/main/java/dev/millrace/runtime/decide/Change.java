@@ -1,43 +1,47 @@
 package dev.millrace.runtime.decide;
 
-import dev.millrace.runtime.store.InputPosition;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * What became of an input since a build read it.
  *
- * @param gone files that were read and are no longer there
- * @param altered files that were read and now have other content
+ * @param gone files that were there at that build, and are not now
+ * @param expired files that earlier builds had read, and that were gone by then
+ * @param altered files that were read, and now have other content
  */
-public record Change(Kind kind, String reason, List<String> gone, List<String> altered) {
+public record Change(
+    Kind kind, String reason, List<String> gone, List<String> expired, List<String> altered) {
   static final Change NONE = of(Kind.NONE, "");
 
-  /** How the rows that are there now relate to those that were read. */
+  /**
+   * How the rows that are there now relate to those that were read. Each may include those above.
+   */
   public enum Kind {
     NONE,
-    /** Only new rows came. */
+    /** The same files lie elsewhere. */
+    MOVED,
+    /** Files are gone. */
+    SHRUNK,
+    /** New rows came. */
     GAINED,
-    /** Anything else, or it cannot be told. */
+    /** The build did not read this input. */
+    UNREAD,
+    /** Rows were changed or deleted, or it cannot be told. */
     REPLACED
   }
 
   static Change of(Kind kind, String reason) {
-    return new Change(kind, reason, List.of(), List.of());
+    return new Change(kind, reason, List.of(), List.of(), List.of());
   }
 
-  /** A replacement of whatever was seen. If that was files, they are no longer there to read. */
-  static Change replacing(@Nullable InputPosition seen, String reason) {
-    return new Change(
-        Kind.REPLACED,
-        reason,
-        seen instanceof InputPosition.Files read ? List.copyOf(read.files().keySet()) : List.of(),
-        List.of());
+  boolean isAtLeast(Kind least) {
+    return kind.compareTo(least) >= 0;
   }
 
-  /** Whether every row that was read would be read again. */
-  boolean keepsRows() {
-    return kind != Kind.REPLACED && gone.isEmpty();
+  /** The files whose rows were read and cannot be read again. */
+  List<String> lostFiles() {
+    return Stream.of(altered, gone, expired).flatMap(List::stream).toList();
   }
 
   static String count(long number, String noun) {

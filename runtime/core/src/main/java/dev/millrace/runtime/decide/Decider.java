@@ -1,249 +1,387 @@
 package dev.millrace.runtime.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.OutputSpec;
-import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
-import dev.millrace.runtime.decide.Decision.Scope;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.DatasetState;
-import java.util.HashSet;
+import dev.millrace.runtime.store.Provenance;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
-/** Decides about a transform that stores something. It only reads the situation. */
+/**
+ * Decides about a transform that stores something. It only reads the situation.
+ *
+ * <p>There is one rule: what conflicts with the last build is rebuilt if that loses nothing, and
+ * otherwise stops until the user names a way on.
+ */
 public final class Decider {
-  static final String OFFER_FULL_REFRESH =
-      "run with --full-refresh to rebuild from the inputs as they are now";
+  private static final String UNFINISHED = "its last run did not finish";
 
   private final Situation situation;
-  private final boolean force;
-  private final boolean fullRefresh;
-  private final TransformDefinition transform;
-  private final boolean incremental;
+  private final Request request;
+  private final OpenBatches batches;
+  private final boolean keepsBatches;
+  private final @Nullable Build last;
+  private final Losses losses;
+  private final List<String> warnings = new ArrayList<>();
 
-  private Decider(Situation situation, boolean force, boolean fullRefresh) {
+  private Decider(Situation situation, Request asked) {
     this.situation = situation;
-    this.force = force;
-    this.fullRefresh = fullRefresh;
-    this.transform = situation.transform();
-    this.incremental = transform.incremental().isPresent();
+    this.request = situation.step().isNamed() ? asked : asked.unnamed();
+    Build finished = situation.lastBuild().orElse(null);
+    this.batches = new OpenBatches(situation, new Losses(situation, finished));
+    // Batches that are kept count as a build that has read what they were made from.
+    Optional<Build> kept =
+        batches
+            .irreplaceable()
+            .filter(open -> request.accepts() || batches.areSpent(open))
+            .map(
+                open ->
+                    open.at(Build.Stage.RESUMABLE)
+                        .with(open.provenance().holding("the batches of a run that failed")));
+    this.keepsBatches = kept.isPresent();
+    this.last = kept.orElse(finished);
+    this.losses = new Losses(situation, last);
   }
 
-  public static Decision decide(Situation situation, boolean force, boolean fullRefresh) {
-    return new Decider(situation, force, fullRefresh).decide();
+  public static Decision decide(Situation situation, Request request) {
+    return new Decider(situation, request).decide();
   }
 
   private Decision decide() {
-    // A plain append is a log, which no rebuild could make again, so a full refresh leaves it
-    // alone.
-    if (fullRefresh && (incremental || situation.outputs().stream().noneMatch(this::appends))) {
-      return Decision.Run.of(Scope.REBUILD, "full refresh");
+    if (request.fullRefresh() && (situation.step().isNamed() || mayRefreshUnasked())) {
+      return rebuild("full refresh");
     }
-    Set<DatasetName> keepBatches = new HashSet<>();
-    for (DatasetState dataset : situation.datasets()) {
-      Recovery recovery = Recovery.of(situation, dataset);
-      if (recovery instanceof Recovery.Impossible impossible) {
-        return new Decision.Stop(impossible.reason());
-      }
-      if (recovery instanceof Recovery.KeepBatches) {
-        keepBatches.add(dataset.name());
-      }
+    List<Conflict> conflicts = conflicts();
+    if (conflicts.isEmpty()
+        || (request.accepts() && conflicts.stream().allMatch(Conflict::isKeepable))) {
+      return goOn(conflicts);
     }
-    Optional<Decision> rebuild =
-        transform
-            .incremental()
-            .flatMap(spec -> new Rebuilds(situation, spec, keepBatches).decide());
-    return rebuild.or(this::refuseBlindAppend).orElseGet(() -> runOrSkip(keepBatches));
+    Conflict first =
+        conflicts.stream()
+            .min(Comparator.comparing(each -> each.kind() != Conflict.Kind.STOPS))
+            .orElseThrow();
+    Optional<String> objection =
+        first.kind() == Conflict.Kind.STOPS ? Optional.of("") : objectionToRebuild(conflicts);
+    if (objection.isEmpty() && request.release() == null) {
+      return rebuild(first.cause());
+    }
+    Conflict blocking =
+        conflicts.stream().filter(each -> !each.isKeepable()).findFirst().orElse(null);
+    String others =
+        blocking == null || blocking == first
+            ? ""
+            : " Also, " + blocking.cause() + ". " + blocking.advice();
+    return stop(
+        (first.cause() + objection.orElse("") + ". " + first.advice().strip()).strip()
+            + others.stripTrailing(),
+        blocking == null);
   }
 
-  private Optional<Decision> refuseBlindAppend() {
-    return situation.outputs().stream()
-        .filter(output -> !force && appends(output) && output.hasLostRecord())
-        .findFirst()
-        .map(
-            output ->
-                new Decision.Stop(
-                    "the build record of '"
-                        + output.name()
-                        + "' cannot be read, so it cannot be told which rows were appended. Put back the dataset's _millrace folder, or run with --force to append again."));
+  private boolean mayRefreshUnasked() {
+    if (!situation.accumulates()
+        || (last == null && losses.foreign().isEmpty() && batches.irreplaceable().isEmpty())) {
+      return false;
+    }
+    Optional<String> loss =
+        losses
+            .irreplaceable()
+            .or(() -> batches.irreplaceable().map(open -> "the batches of a run that failed"))
+            .or(
+                () ->
+                    Optional.of("the rows that it has appended")
+                        .filter(rows -> !situation.isIncremental() && appends()));
+    loss.ifPresent(
+        rows ->
+            warnings.add(
+                "not refreshed, since that would lose %s. If that is meant:\n  %s"
+                    .formatted(
+                        rows,
+                        WayOn.FULL_REFRESH.offer(request.command(), situation.step().name()))));
+    return loss.isEmpty();
   }
 
-  private Decision runOrSkip(Set<DatasetName> keepBatches) {
-    Scope scope = incremental ? Scope.INCREMENTAL : Scope.SNAPSHOT;
-    Optional<String> regardless = reasonToRepeat();
-    if (regardless.isPresent()) {
-      return new Decision.Run(scope, regardless.get(), Set.of(), keepBatches, warnings());
+  private List<Conflict> conflicts() {
+    List<Conflict> conflicts = new ArrayList<>();
+    batches.conflict().ifPresent(conflicts::add);
+    losses
+        .foreign()
+        .map(situation::dataset)
+        .flatMap(this::conflictWithStranger)
+        .ifPresent(conflicts::add);
+    if (last == null) {
+      return conflicts;
     }
+    if (last.accumulates()
+        || (!situation.isIncremental()
+            && !situation.outputs().stream().anyMatch(Situation.Output::isKeyed))) {
+      conflicts.addAll(Conflicts.find(situation, losses, last, repetition().isPresent()));
+    } else if (losses.irreplaceable().isEmpty()
+        || (situation.isIncremental()
+            && !situation.outputs().stream().allMatch(Situation.Output::isKeyed))) {
+      conflicts.add(Conflict.rebuilds("its last build kept no earlier rows"));
+    }
+    return conflicts;
+  }
+
+  /** A keyed output that reads whole inputs takes over a table that no build has written. */
+  private Optional<Conflict> conflictWithStranger(DatasetState dataset) {
+    if (dataset.latestRecord() != null) {
+      return Optional.of(
+          new Conflict(
+              Conflict.Kind.STOPS,
+              "'" + dataset.name() + "' was changed by someone else",
+              "",
+              true));
+    }
+    return Optional.of(
+            new Conflict(
+                Conflict.Kind.STOPS,
+                "'" + dataset.name() + "' has rows but no readable build record",
+                "If it had one, put back its _millrace folder, since any other way on reads the inputs from their start.",
+                true))
+        .filter(conflict -> situation.isIncremental() || appends());
+  }
+
+  private Optional<String> objectionToRebuild(List<Conflict> conflicts) {
+    Build from = requireNonNull(last);
+    boolean isNewCode = conflicts.stream().allMatch(each -> each.kind() == Conflict.Kind.NEW_CODE);
+    return losses
+        .irreplaceable()
+        .map(rows -> ", and a rebuild would lose " + rows)
+        .or(
+            () ->
+                losses
+                    .timeBound()
+                    .filter(cause -> isNewCode)
+                    .map(
+                        cause -> ", and a rebuild would rewrite rows that were shaped by " + cause))
+        .or(
+            () ->
+                Optional.of(", and its last build did not record what shaped its rows")
+                    .filter(text -> isNewCode && !from.recipe().isKnown()))
+        .or(
+            () ->
+                situation
+                    .transform()
+                    .incremental()
+                    .filter(
+                        spec ->
+                            spec.requireIncremental()
+                                && Objects.equals(
+                                    from.recipe().semanticVersion(), spec.semanticVersion()))
+                    .map(spec -> ", and it is marked requireIncremental"));
+  }
+
+  private Decision goOn(List<Conflict> accepted) {
+    if (request.release() != null
+        && (last == null || !last.accumulates() || unfinished().isPresent())) {
+      return new Decision.Stop("it has no finished build to add rows to. Run it first.", List.of());
+    }
+    if (last == null) {
+      return run(Decision.Scope.SNAPSHOT, "first build", false);
+    }
+    // Keyed outputs take over the rows of a load that came from elsewhere.
+    boolean takesOver = situation.isIncremental() && !last.accumulates() && accepted.isEmpty();
+    Decision.Scope scope =
+        situation.isIncremental() && !takesOver
+            ? Decision.Scope.INCREMENTAL
+            : Decision.Scope.SNAPSHOT;
+    if (request.release() != null) {
+      return run(scope, "rows are released from '" + request.release() + "'", false);
+    }
+    if (situation.isIncremental()
+        && accepted.isEmpty()
+        && !request.accepts()
+        && Recipes.changesInputChecks(last.recipe(), situation)
+        && objectionToRebuild(List.of(new Conflict(Conflict.Kind.NEW_CODE, "", "", true)))
+            .isEmpty()) {
+      return rebuild("the checks of its inputs changed");
+    }
+    Optional<String> fresh =
+        repetition().or(() -> situation.newsSince(last)).or(this::unfinished).or(this::volatility);
     Optional<String> reason =
-        first(this::unbuilt)
-            .or(() -> first(this::news))
-            .or(this::unfinished)
-            .or(this::missingSideDataset)
-            .or(this::strayedSideDataset)
+        Optional.ofNullable(request.restate())
+            .map(rows -> "rows are restated where " + rows)
+            .or(
+                () ->
+                    accepted.stream()
+                        .findFirst()
+                        .map(conflict -> "its rows are kept although " + conflict.cause()))
+            .or(() -> fresh)
             .or(this::staleness);
     if (reason.isEmpty()) {
       return new Decision.Current(
-          keyChanged() ? "its inputs have nothing new to append" : "nothing has changed",
-          warnings());
+          Recipes.changesCode(last, situation)
+              ? "its inputs have nothing new"
+              : "nothing has changed",
+          warnings);
     }
-    Set<DatasetName> satisfied =
-        situation.datasets().stream()
-            .filter(this::alreadyHasItsRows)
-            .map(DatasetState::name)
-            .collect(Collectors.toSet());
-    return new Decision.Run(scope, reason.get(), satisfied, keepBatches, warnings());
+    boolean repeats = fresh.isEmpty() && !takesOver;
+    if (!request.accepts() && bringsBackErasedRows(last, repeats)) {
+      return stop(
+          "rows were deleted from it by hand, and it would read again the input that they came from. Take them out of that input first.",
+          true);
+    }
+    return run(scope, reason.get(), repeats);
   }
 
-  /** Reasons that make even an appending transform run again on the same input. */
-  private Optional<String> reasonToRepeat() {
-    if (force) {
+  /** Why even a transform that appends runs again on the same input. */
+  private Optional<String> repetition() {
+    if (request.force()) {
       return Optional.of("forced");
     }
-    if (transform.always()) {
+    if (situation.transform().always()) {
       return Optional.of("it is marked always");
     }
-    if (transform.inputs().isEmpty()) {
-      return Optional.of("it has no input");
-    }
-    return situation.datasets().stream()
-            .map(DatasetState::attempt)
-            .anyMatch(attempt -> attempt != null && attempt.emitted())
-        ? unfinished()
+    return situation.transform().inputs().isEmpty()
+        ? Optional.of("it has no input")
         : Optional.empty();
-  }
-
-  private Optional<String> unbuilt(DatasetState output) {
-    Build build = output.build();
-    if (build != null) {
-      return build.transform().equals(transform.name())
-          ? Optional.empty()
-          : Optional.of("'" + output.name() + "' was last built by " + build.transform());
-    }
-    if (output.exists()) {
-      return Optional.of("'" + output.name() + "' has no build record");
-    }
-    return situation
-        .lastBuild()
-        .map(last -> Rebuilds.missing(output, last))
-        .orElse(Optional.of("first build"));
-  }
-
-  private Optional<String> news(DatasetState output) {
-    return Optional.ofNullable(output.build()).flatMap(situation::newsSince);
   }
 
   private Optional<String> unfinished() {
-    return situation.datasets().stream().anyMatch(dataset -> dataset.unfinished() != null)
-        ? Optional.of("its last run did not finish")
-        : Optional.empty();
+    return Optional.of(UNFINISHED)
+        .filter(
+            reason ->
+                requireNonNull(last).stage() == Build.Stage.RESUMABLE
+                    || situation.datasets().stream().anyMatch(dataset -> dataset.open() != null));
   }
 
-  private Optional<String> missingSideDataset() {
-    return situation.datasets().stream()
-        .filter(dataset -> !dataset.exists())
-        .flatMap(
-            dataset ->
-                situation.lastBuild().flatMap(last -> Rebuilds.missing(dataset, last)).stream())
-        .findFirst();
+  /** Why the same input may give other rows, which only counts where that cannot repeat any. */
+  private Optional<String> volatility() {
+    return situation
+        .alwaysRuns()
+        .or(() -> Optional.ofNullable(requireNonNull(last).provenance().hiddenInput()))
+        .filter(reason -> !appends());
   }
 
-  /** A quarantine or a change log that is to follow its outputs, as after a restore. */
-  private Optional<String> strayedSideDataset() {
-    Set<String> builds =
-        situation.outputs().stream()
-            .map(DatasetState::build)
-            .filter(Objects::nonNull)
-            .map(Build::id)
-            .collect(Collectors.toSet());
-    return situation.datasets().stream()
-        .filter(dataset -> dataset.build() != null && !builds.contains(dataset.build().id()))
-        .findFirst()
-        .map(dataset -> "'" + dataset.name() + "' comes from another build than the outputs");
-  }
-
-  /** Reasons that only count where running again cannot repeat rows. */
+  /** Why it runs with nothing new to append. */
   private Optional<String> staleness() {
-    if (waitsForInput()) {
-      return Optional.empty();
+    Build from = requireNonNull(last);
+    if (from.recipe().isKnown() && Recipes.changesChecks(from.recipe(), situation)) {
+      return Optional.of("its checks changed");
     }
-    if (keyChanged()) {
+    for (DatasetState dataset : situation.datasets()) {
+      boolean isOutput =
+          situation.outputs().stream().anyMatch(output -> output.name().equals(dataset.name()));
+      if (dataset.build() == null
+          || situation.outputs().stream()
+              .anyMatch(output -> output.state() == dataset && !output.isBuilt())) {
+        return Optional.of(
+            "'"
+                + dataset.name()
+                + (dataset.exists() ? "' has no build record" : "' has not been built"));
+      }
+      if ((isOutput || !from.accumulates()) && !dataset.isIntact()) {
+        return Optional.of("'" + dataset.name() + "' was changed by someone else");
+      }
+      if (isOutput && !dataset.build().id().equals(from.id())) {
+        return Optional.of("its outputs come from different builds");
+      }
+    }
+    boolean overwrites =
+        situation.outputs().stream().anyMatch(output -> output.mode() != WriteMode.APPEND)
+            || situation.outputs().isEmpty();
+    if (overwrites
+        && !(situation.isIncremental() && from.accumulates())
+        && (Recipes.changesCode(from, situation) || isRedeclared(from))) {
       return Optional.of("its code, parameters or options changed");
     }
-    return situation.outputs().stream().anyMatch(this::appends)
-        ? Optional.empty()
-        : first(Rebuilds::tampered).or(situation::alwaysRuns);
+
+    return Optional.of(
+            request.fullRefresh() && !situation.accumulates()
+                ? "full refresh"
+                : "its checks use the clock")
+        .filter(
+            reason ->
+                situation.step().checksUseClock()
+                    || (request.fullRefresh() && !situation.accumulates()));
   }
 
-  /**
-   * A handle that is declared OVERWRITE may have appended under an earlier declaration. Only a run
-   * of the new code tells, and what that appends is withheld.
-   */
-  private boolean waitsForInput() {
-    return situation.outputs().stream()
-        .filter(this::appends)
-        .anyMatch(
-            output -> incremental || situation.mode(output).orElseThrow() != WriteMode.OVERWRITE);
+  private boolean isRedeclared(Build from) {
+    return !from.recipe().key().equals(situation.step().buildKey())
+        && ((from.recipe().semanticVersion() != null) != situation.isIncremental()
+            || situation.outputs().stream()
+                .anyMatch(
+                    output ->
+                        output.role().mode() != output.mode()
+                            || !output
+                                .role()
+                                .partitionBy()
+                                .equals(output.declared().partitionBy())));
   }
 
-  private boolean keyChanged() {
-    return situation.outputs().stream()
-        .map(DatasetState::build)
-        .anyMatch(build -> build != null && !build.key().equals(situation.key()));
+  private boolean bringsBackErasedRows(Build from, boolean repeats) {
+    return from.provenance().erased()
+        && !situation.resumesInputs()
+        && !(repeats
+            && (situation.isIncremental()
+                || !situation.outputs().stream().anyMatch(Situation.Output::isKeyed)))
+        && situation.inputs().stream()
+            .filter(input -> input.drives() || situation.drivingInputs().isEmpty())
+            .anyMatch(input -> situation.since(from, input).overlaps());
   }
 
-  private boolean appends(DatasetState output) {
-    Build build = output.build();
-    boolean choseToAppend = build != null && build.appended() && choosesItsMode(output);
-    return switch (situation.mode(output).orElse(WriteMode.OVERWRITE)) {
-      case APPEND -> true;
-      case AUTO -> incremental || choseToAppend;
-      case OVERWRITE -> choseToAppend;
-      case MERGE, HISTORY, REPLACE_PARTITIONS -> false;
-    };
+  private Decision run(Decision.Scope scope, String reason, boolean repeats) {
+    Set<DatasetName> cleared =
+        situation.datasets().stream()
+            .filter(
+                dataset ->
+                    last == null
+                        && !dataset.hasRows()
+                        && (dataset.open() == null || dataset.isUndisturbed()))
+            .filter(dataset -> dataset.table() != null || situation.isIncremental())
+            .map(DatasetState::name)
+            .collect(Collectors.toSet());
+    Set<DatasetName> satisfied =
+        situation.outputs().stream()
+            .filter(output -> repeats && output.isBuilt())
+            .map(Situation.Output::name)
+            .collect(Collectors.toSet());
+    return new Decision.Run(
+        scope,
+        reason,
+        request,
+        last,
+        cleared,
+        satisfied,
+        keepsBatches,
+        situation.outputs().isEmpty() && situation.feedsAccumulated(),
+        losses.goingOn(repeats),
+        warnings);
   }
 
-  private boolean choosesItsMode(DatasetState dataset) {
-    return transform.outputs().stream()
-        .anyMatch(
-            output ->
-                output.delivery() == OutputSpec.Delivery.HANDLE
-                    && output.store() != null
-                    && output.store().dataset().equals(dataset.name()));
+  private Decision rebuild(String reason) {
+    return new Decision.Run(
+        Decision.Scope.REBUILD,
+        reason,
+        request.unnamed(),
+        null,
+        situation.datasets().stream().map(DatasetState::name).collect(Collectors.toSet()),
+        Set.of(),
+        false,
+        false,
+        Losses.starting(situation, Provenance.PLAIN),
+        warnings);
   }
 
-  private boolean alreadyHasItsRows(DatasetState dataset) {
-    Build build = dataset.build();
-    boolean addsRows =
-        situation.mode(dataset).isPresent()
-            ? appends(dataset)
-            : incremental
-                || situation.outputs().stream()
-                    .anyMatch(
-                        output ->
-                            appends(output)
-                                || situation.mode(output).filter(WriteMode::isKeyed).isPresent());
-    return build != null && addsRows && situation.newsSince(build).isEmpty();
+  private Decision stop(String cause, boolean isKeepable) {
+    return Decision.Stop.offering(
+        cause,
+        isKeepable ? List.of(WayOn.values()) : List.of(WayOn.FULL_REFRESH),
+        situation.step(),
+        request);
   }
 
-  private List<String> warnings() {
-    boolean olderRows =
-        situation.lastBuild().filter(last -> !last.rowsKey().equals(situation.key())).isPresent();
-    if (olderRows && incremental) {
-      return List.of(
-          "earlier rows came from older code or parameters. To rebuild them, raise semanticVersion or run with --full-refresh.");
-    }
-    return keyChanged() && waitsForInput()
-        ? List.of(
-            "earlier rows came from older code or parameters. To append the same input again, run with --force.")
-        : List.of();
-  }
-
-  private Optional<String> first(Function<DatasetState, Optional<String>> reason) {
-    return situation.outputs().stream().map(reason).flatMap(Optional::stream).findFirst();
+  private boolean appends() {
+    return situation.outputs().stream().anyMatch(Situation.Output::appends);
   }
 }

@@ -1,30 +1,35 @@
 package dev.millrace.runtime.decide;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.source.OpenSource.FileSet;
 import dev.millrace.runtime.source.OpenSource.Reading;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
-import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.store.FileList;
+import dev.millrace.runtime.store.FileMark;
 import dev.millrace.runtime.store.InputPosition;
-import dev.millrace.runtime.store.InputPosition.FileMark;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A set of files. Each is known by its relative path, size and content. */
+/** A set of files. Each is known by its content. */
 final class FileInput implements PinnedInput {
+  private static final String ETAG = "etag:";
+
   private final String alias;
   private final FileSet source;
-  private final Map<String, String> hashes = new ConcurrentHashMap<>();
+  private final Map<String, String> contentHashes = new ConcurrentHashMap<>();
+  private final Map<String, String> storedHashes = new ConcurrentHashMap<>();
   private final Supplier<Reading> everything;
 
   FileInput(String alias, FileSet source) {
@@ -39,85 +44,123 @@ final class FileInput implements PinnedInput {
   }
 
   @Override
-  public InputPosition position(@Nullable InputPosition known) {
-    return new InputPosition.Files(
-        marks(known instanceof InputPosition.Files read ? read.files() : Map.of()),
-        everything.get().decision());
+  public Progress since(@Nullable InputPosition position, Reader reader) {
+    if (position instanceof InputPosition.Files seen && seen.list().marks().isPresent()) {
+      return new Landed(seen.list().marks().get(), seen.decision(), null, reader);
+    }
+    Change unknown =
+        position == null
+            ? Change.of(Change.Kind.UNREAD, alias + " is a new input")
+            : Change.of(
+                Change.Kind.REPLACED,
+                position instanceof InputPosition.Files
+                    ? "the list of the files read from " + alias + " is missing or damaged"
+                    : alias + " is now a set of files");
+    return new Landed(Map.of(), null, unknown, reader);
   }
 
-  @Override
-  public Progress since(@Nullable InputPosition position) {
-    if (!(position instanceof InputPosition.Files seen)) {
-      return new Replaced(
-          Change.replacing(
-              position, alias + (position == null ? " is a new input" : " is now a set of files")));
-    }
-    return new Landed(seen);
+  List<SourceFile> files() {
+    return source.files();
   }
 
-  private Map<String, FileMark> marks(Map<String, FileMark> known) {
-    return source.files().parallelStream()
-        .collect(
-            Collectors.toMap(
-                SourceFile::relativePath, file -> mark(file, known.get(file.relativePath()))));
+  /** An object store's tag spares fetching the file. */
+  String hash(SourceFile file) {
+    return file.entry().tag() == null ? contentHash(file) : ETAG + file.entry().tag();
   }
 
-  private FileMark mark(SourceFile file, @Nullable FileMark known) {
-    Location.Entry entry = file.entry();
-    if (entry.tag() != null) {
-      return new FileMark(entry.size(), "etag:" + entry.tag(), entry.modified());
+  /** Whether the file is the one that was read at its path. */
+  boolean isSame(SourceFile file, @Nullable FileMark mark) {
+    return mark != null
+        && ((mark.stamp().isEmpty()
+                ? mark.modified() == file.entry().modified()
+                : mark.stamp().equals(file.stamp()))
+            || hasContent(file, mark));
+  }
+
+  boolean hasContent(SourceFile file, FileMark mark) {
+    return mark.hash().startsWith(ETAG)
+        ? mark.hash().equals(ETAG + file.entry().tag())
+        : mark.hash().equals(contentHash(file))
+            || mark.hash().equals(cached(storedHashes, file, source::storedHash));
+  }
+
+  private String contentHash(SourceFile file) {
+    return cached(contentHashes, file, source::contentHash);
+  }
+
+  /** Hashing outside the map lets files be hashed side by side. */
+  private static String cached(
+      Map<String, String> hashes, SourceFile file, Function<SourceFile, String> hash) {
+    String known = hashes.get(file.relativePath());
+    if (known == null) {
+      known = hash.apply(file);
+      hashes.put(file.relativePath(), known);
     }
-    if (known != null && known.size() == entry.size() && known.modified() == entry.modified()) {
-      return known;
-    }
-    String hash = hashes.get(file.relativePath());
-    if (hash == null) {
-      hash = ContentHash.of(alias, entry);
-      hashes.put(file.relativePath(), hash);
-    }
-    return new FileMark(entry.size(), hash, entry.modified());
+    return known;
   }
 
   private final class Landed implements Progress {
-    private final InputPosition.Files seen;
+    private final FileMatching matching;
+    private final int nextBatch;
+    private final Change change;
     private final List<SourceFile> old = new ArrayList<>();
     private final List<SourceFile> fresh = new ArrayList<>();
     private final Supplier<Reading> added;
 
-    Landed(InputPosition.Files seen) {
-      this.seen = seen;
-      source
-          .files()
-          .forEach(file -> (seen.files().containsKey(file.relativePath()) ? old : fresh).add(file));
-      this.added = Once.of(() -> source.read(fresh, seen.decision()));
+    Landed(
+        Map<String, FileMark> marks,
+        @Nullable String decision,
+        @Nullable Change unknown,
+        Reader reader) {
+      this.matching = new FileMatching(FileInput.this, marks, reader.allowsRetention());
+      this.nextBatch = 1 + marks.values().stream().mapToInt(FileMark::batch).max().orElse(0);
+      Set<String> altered = new TreeSet<>();
+      for (SourceFile file : files()) {
+        boolean isRead = matching.markOf(file).isPresent();
+        boolean isAltered = !isRead && matching.missing().containsKey(file.relativePath());
+        (isRead || isAltered ? old : fresh).add(file);
+        if (isAltered) {
+          altered.add(file.relativePath());
+        }
+      }
+      this.change = unknown == null ? change(altered) : unknown;
+      this.added = Once.of(() -> source.read(fresh, decision));
+    }
+
+    private Change change(Set<String> altered) {
+      List<String> gone = new ArrayList<>();
+      List<String> expired = new ArrayList<>();
+      new TreeMap<>(matching.missing())
+          .forEach(
+              (path, mark) -> {
+                if (!altered.contains(path)) {
+                  (mark.expired() ? expired : gone).add(path);
+                }
+              });
+      BiFunction<Change.Kind, String, Change> change =
+          (kind, what) -> new Change(kind, alias + " " + what, gone, expired, List.copyOf(altered));
+      if (!altered.isEmpty()) {
+        return change.apply(Change.Kind.REPLACED, "changed: " + Change.name(List.copyOf(altered)));
+      }
+      if (!fresh.isEmpty()) {
+        return change.apply(Change.Kind.GAINED, "gained " + Change.count(fresh.size(), "file"));
+      }
+      if (!gone.isEmpty()) {
+        return change.apply(Change.Kind.SHRUNK, "lost " + Change.name(gone));
+      }
+      return matching.moved().isEmpty()
+          ? change.apply(Change.Kind.NONE, "has not changed")
+          : change.apply(Change.Kind.MOVED, "has moved " + Change.name(matching.moved()));
     }
 
     @Override
     public Change change() {
-      Set<String> present = old.stream().map(SourceFile::relativePath).collect(Collectors.toSet());
-      List<String> gone =
-          seen.files().keySet().stream().filter(path -> !present.contains(path)).sorted().toList();
-      List<String> altered =
-          old.stream().filter(this::isAltered).map(SourceFile::relativePath).toList();
-      if (!altered.isEmpty()) {
-        return new Change(
-            Change.Kind.REPLACED, alias + " changed: " + Change.name(altered), gone, altered);
-      }
-      if (!fresh.isEmpty()) {
-        return new Change(
-            Change.Kind.GAINED,
-            alias + " gained " + Change.count(fresh.size(), "file"),
-            gone,
-            altered);
-      }
-      return gone.isEmpty()
-          ? Change.NONE
-          : new Change(Change.Kind.NONE, alias + " lost " + Change.name(gone), gone, altered);
+      return change;
     }
 
-    private boolean isAltered(SourceFile file) {
-      FileMark known = requireNonNull(seen.files().get(file.relativePath()));
-      return known.size() != file.entry().size() || !known.hash().equals(mark(file, known).hash());
+    @Override
+    public boolean overlaps() {
+      return old.size() > change.altered().size();
     }
 
     @Override
@@ -132,15 +175,44 @@ final class FileInput implements PinnedInput {
 
     @Override
     public Source current() {
-      return source.read(source.files(), added.get().decision()).source();
+      return source.read(files(), added.get().decision()).source();
     }
 
     @Override
-    public InputPosition position() {
-      // Files that are gone stay on the list, so that one which comes back is not read twice.
-      Map<String, FileMark> files = new HashMap<>(seen.files());
-      files.putAll(marks(seen.files()));
-      return new InputPosition.Files(files, added.get().decision());
+    public List<Source> batches(boolean resumed) {
+      return resumed
+          ? List.of(added())
+          : files().stream()
+              .collect(Collectors.groupingBy(this::batch, TreeMap::new, Collectors.toList()))
+              .values()
+              .stream()
+              .map(batch -> source.read(batch, everything.get().decision()).source())
+              .toList();
+    }
+
+    private int batch(SourceFile file) {
+      return matching
+          .markOf(file)
+          .or(() -> Optional.ofNullable(matching.missing().get(file.relativePath())))
+          .map(FileMark::batch)
+          .orElse(nextBatch);
+    }
+
+    @Override
+    public InputPosition position(boolean resumed) {
+      Map<String, FileMark> marks = new ConcurrentHashMap<>();
+      if (resumed) {
+        // Files that are gone stay on the list, so that one which comes back is not read twice.
+        matching.missing().forEach((path, mark) -> marks.put(path, mark.asExpired()));
+      }
+      files().parallelStream().forEach(file -> marks.put(file.relativePath(), mark(file)));
+      return new InputPosition.Files(
+          FileList.of(marks), (resumed ? added : everything).get().decision());
+    }
+
+    private FileMark mark(SourceFile file) {
+      String hash = matching.markOf(file).map(FileMark::hash).orElseGet(() -> hash(file));
+      return new FileMark(hash, file.stamp(), file.entry().modified(), batch(file), false);
     }
   }
 }

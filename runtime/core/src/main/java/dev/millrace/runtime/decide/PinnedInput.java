@@ -8,6 +8,7 @@ import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.Fork;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.table.TableVersion;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -51,33 +52,40 @@ public interface PinnedInput {
     return true;
   }
 
-  /**
-   * Where a build that reads all of it stands afterwards. Content that {@code known} vouches for is
-   * not hashed again.
-   */
-  InputPosition position(@Nullable InputPosition known);
-
-  Progress since(@Nullable InputPosition seen);
+  /** Compares it with how far a build had read it, which is null for not at all. */
+  Progress since(@Nullable InputPosition seen, Reader reader);
 
   /**
-   * An input as an incremental run sees it. Only {@link #change} may be asked when the input was
-   * replaced.
+   * What an input must know of the transform that reads it.
+   *
+   * @param merges whether rows that come again replace their stored selves
+   * @param allowsRetention whether files are meant to expire
    */
+  record Reader(boolean merges, boolean allowsRetention) {}
+
+  /** An input as seen from an earlier position in it. */
   interface Progress {
     Change change();
 
+    /** Whether some rows that were read are still there. */
+    boolean overlaps();
+
+    /** The new rows. Those that cannot be told from rows already read are left out. */
     Source added();
 
     Source previous();
 
     Source current();
 
+    /** The added rows if {@code resumed}, and else all, in the pieces in which they came. */
+    List<Source> batches(boolean resumed);
+
     /** Why {@link #previous} cannot be read, if it cannot. */
     default Optional<String> previousIsLost() {
       return Optional.empty();
     }
 
-    /** Where the incremental run stands afterwards. */
-    InputPosition position();
+    /** Where a build stands that has read the added rows if it {@code resumed}, and else all. */
+    InputPosition position(boolean resumed);
   }
 }

@@ -1,24 +1,38 @@
 package dev.millrace.runtime.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.DatasetState;
+import dev.millrace.runtime.store.InputPosition;
+import dev.millrace.runtime.store.Recipe;
+import dev.millrace.runtime.store.Role;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that a decision about one transform rests on. Inputs are compared with a build at most
- * once.
+ * Everything that a decision about one transform rests on. An input is compared with a position at
+ * most once.
  */
 public final class Situation {
   /**
@@ -27,41 +41,136 @@ public final class Situation {
    * @param drives whether the transform takes it other than as a snapshot
    * @param hasHandle whether it can ask for the input as last seen
    */
-  public record Input(String alias, PinnedInput pinned, boolean drives, boolean hasHandle) {}
-
-  private final Step step;
-  private final String key;
-  private final Optional<String> alwaysRuns;
-  private final List<Input> inputs;
-  private final Map<DatasetName, DatasetState> datasets = new LinkedHashMap<>();
-  private final Map<List<String>, PinnedInput.Progress> progress = new ConcurrentHashMap<>();
-
-  /**
-   * {@code alwaysRuns} says why the step, or an unstored result that it reads, may differ with
-   * nothing changed.
-   */
-  public Situation(
-      Step step, Optional<String> alwaysRuns, List<Input> inputs, List<DatasetState> datasets) {
-    this.step = step;
-    this.key = step.buildKey();
-    this.alwaysRuns = alwaysRuns;
-    this.inputs = List.copyOf(inputs);
-    datasets.forEach(dataset -> this.datasets.put(dataset.name(), dataset));
+  public record Input(String alias, PinnedInput pinned, boolean drives, boolean hasHandle) {
+    private Input and(Input again) {
+      return new Input(alias, pinned, drives || again.drives, hasHandle || again.hasHandle);
+    }
   }
 
-  public TransformDefinition transform() {
+  /** A stored output, with the role that it is declared to have. */
+  record Output(DatasetState state, StoreSpec store, Role declared, boolean isHandle) {
+    WriteMode mode() {
+      return requireNonNull(declared.mode());
+    }
+
+    DatasetName name() {
+      return state.name();
+    }
+
+    boolean isKeyed() {
+      return mode().isKeyed();
+    }
+
+    Role role() {
+      return state.finished() == null ? Role.SIDE : state.finished().role();
+    }
+
+    /** Whether its last build wrote it as an output. */
+    boolean isBuilt() {
+      Build build = state.build();
+      return build != null && (role().mode() != null || !build.recipe().isKnown());
+    }
+
+    /** Whether it is declared to append, or is a handle that chose to under this declaration. */
+    boolean appends() {
+      return mode() == WriteMode.APPEND
+          || (isHandle
+              && !isKeyed()
+              && role().appended()
+              && (role().mode() == null || role().mode() == mode()));
+    }
+  }
+
+  private final Step step;
+  private final Optional<String> alwaysRuns;
+  private final boolean feedsAccumulated;
+  private final List<String> wiring;
+  private final List<Input> inputs;
+  private final List<DatasetState> datasets;
+  private final List<Output> outputs = new ArrayList<>();
+  private final Supplier<Recipe> recipe;
+  private final Map<List<Object>, PinnedInput.Progress> progress = new ConcurrentHashMap<>();
+
+  /**
+   * @param alwaysRuns why the step, or an unstored result that it reads, may differ with nothing
+   *     changed
+   * @param feedsAccumulated whether its unstored results reach a transform that keeps earlier rows
+   * @param readings one for each parameter that takes a source or dataset, in order
+   */
+  public Situation(
+      Step step,
+      Optional<String> alwaysRuns,
+      boolean feedsAccumulated,
+      List<Input> readings,
+      List<DatasetState> datasets) {
+    this.step = step;
+    this.alwaysRuns = alwaysRuns;
+    this.feedsAccumulated = feedsAccumulated;
+    this.wiring = readings.stream().map(Input::alias).toList();
+    this.inputs =
+        List.copyOf(
+            readings.stream()
+                .collect(
+                    Collectors.toMap(Input::alias, input -> input, Input::and, LinkedHashMap::new))
+                .values());
+    this.datasets = List.copyOf(datasets);
+    this.recipe = Once.of(() -> Recipes.of(step, wiring, inputs));
+    for (OutputSpec output : transform().outputs()) {
+      StoreSpec store = output.store();
+      if (store != null) {
+        outputs.add(
+            new Output(
+                dataset(store.dataset()),
+                store,
+                Role.of(transform(), store, Effect.declaredMode(transform(), store), false),
+                output.delivery() == OutputSpec.Delivery.HANDLE));
+      }
+    }
+  }
+
+  Step step() {
+    return step;
+  }
+
+  TransformDefinition transform() {
     return step.definition();
   }
 
-  public String key() {
-    return key;
+  boolean isIncremental() {
+    return transform().incremental().isPresent();
+  }
+
+  /** Whether some output builds on its earlier rows. */
+  boolean accumulates() {
+    return isIncremental()
+        || outputs.stream().anyMatch(output -> output.appends() || output.mode().isKeyed());
+  }
+
+  /**
+   * Whether it reads only what its inputs have gained, so that their earlier rows are not read
+   * again.
+   */
+  boolean resumesInputs() {
+    return isIncremental() && !drivingInputs().isEmpty();
+  }
+
+  boolean allowsRetention() {
+    return transform().incremental().filter(IncrementalSpec::allowRetention).isPresent();
+  }
+
+  Recipe recipe() {
+    return recipe.get();
   }
 
   Optional<String> alwaysRuns() {
     return alwaysRuns;
   }
 
-  public List<Input> inputs() {
+  boolean feedsAccumulated() {
+    return feedsAccumulated;
+  }
+
+  List<Input> inputs() {
     return inputs;
   }
 
@@ -70,65 +179,104 @@ public final class Situation {
   }
 
   /** Every dataset that the transform writes. */
-  List<DatasetState> datasets() {
-    return List.copyOf(datasets.values());
+  public List<DatasetState> datasets() {
+    return datasets;
   }
 
-  /** The stored outputs or, for a transform that stores only quarantines, those. */
-  List<DatasetState> outputs() {
-    List<DatasetState> declared =
-        datasets().stream().filter(dataset -> mode(dataset).isPresent()).toList();
-    return declared.isEmpty() ? datasets() : declared;
+  DatasetState dataset(DatasetName name) {
+    return datasets.stream()
+        .filter(dataset -> dataset.name().equals(name))
+        .findFirst()
+        .orElseThrow();
   }
 
-  /** The declared mode, unless the dataset is not an output of its own. */
-  Optional<WriteMode> mode(DatasetState dataset) {
-    return transform().outputs().stream()
-        .map(OutputSpec::store)
-        .filter(store -> store != null && store.dataset().equals(dataset.name()))
-        .map(StoreSpec::mode)
+  List<Output> outputs() {
+    return outputs;
+  }
+
+  /**
+   * The last finished build of the outputs or, for a transform that stores only quarantines, of
+   * those.
+   */
+  Optional<Build> lastBuild() {
+    return (outputs.isEmpty()
+            ? datasets.stream()
+            : outputs.stream().filter(Output::isBuilt).map(Output::state))
+        .map(DatasetState::build)
+        .filter(Objects::nonNull)
         .findFirst();
   }
 
-  /** The last finished build of the outputs. */
-  public Optional<Build> lastBuild() {
-    return outputs().stream().map(DatasetState::build).filter(Objects::nonNull).findFirst();
+  /** The input as seen from where a build, if there is one, had left it. */
+  PinnedInput.Progress since(@Nullable Build build, Input input) {
+    return since(
+        build == null ? null : aliasIn(build, input).map(build.inputs()::get).orElse(null), input);
   }
 
-  public PinnedInput.Progress since(Build build, Input input) {
+  private PinnedInput.Progress since(@Nullable InputPosition position, Input input) {
     return progress.computeIfAbsent(
-        List.of(build.id(), input.alias()),
-        unused -> input.pinned().since(build.inputs().get(input.alias())));
+        List.of(input.alias(), Optional.ofNullable(position)),
+        unused ->
+            input
+                .pinned()
+                .since(
+                    position,
+                    new PinnedInput.Reader(
+                        outputs.stream()
+                            .allMatch(
+                                output ->
+                                    output.mode().isKeyed()
+                                        && output.mode() != WriteMode.REPLACE_PARTITIONS),
+                        allowsRetention())));
   }
 
-  /** By alias, the inputs that are read from where the last build left off, under this decision. */
-  public Map<String, PinnedInput.Progress> resumed(Decision decision) {
-    boolean goesOn =
-        decision instanceof Decision.Run run
-            ? run.isIncremental()
-            : decision instanceof Decision.Current && transform().incremental().isPresent();
-    return lastBuild()
-        .filter(last -> goesOn)
-        .map(
-            last ->
-                drivingInputs().stream()
-                    .collect(Collectors.toMap(Input::alias, input -> since(last, input))))
-        .orElse(Map.of());
+  /**
+   * The alias under which a build read the input. One that was renamed is known by its table or its
+   * files, or else by being the only set of files that is left over on each side.
+   */
+  Optional<String> aliasIn(Build build, Input input) {
+    if (build.inputs().containsKey(input.alias())) {
+      return Optional.of(input.alias());
+    }
+    List<String> former =
+        build.inputs().keySet().stream()
+            .filter(alias -> inputs.stream().noneMatch(each -> each.alias().equals(alias)))
+            .toList();
+    boolean isOnlyOne = former.size() == 1 && inputs.size() == build.inputs().size();
+    return former.stream()
+        .filter(
+            alias -> {
+              InputPosition seen = build.inputs().get(alias);
+              return seen instanceof InputPosition.Files && input.pinned() instanceof FileInput
+                  ? isOnlyOne || since(seen, input).overlaps()
+                  : seen instanceof InputPosition.Table table
+                      && input.pinned() instanceof TableInput now
+                      && table.id().equals(now.table().id());
+            })
+        .findFirst();
+  }
+
+  /** Whether some input or output now has another place in the code than it had in a build. */
+  boolean isRewired(Build build) {
+    Map<String, String> then = new HashMap<>();
+    inputs.forEach(input -> then.put(input.alias(), aliasIn(build, input).orElse(input.alias())));
+    return !wiring.stream().map(then::get).toList().equals(build.recipe().wiring())
+        || outputs.stream()
+            .anyMatch(
+                output -> output.isBuilt() && output.role().place() != output.declared().place());
   }
 
   /** Whether the input has something for this transform that {@code build} did not see. */
-  public boolean hasNews(Build build, Input input) {
-    boolean incremental = transform().incremental().isPresent();
-    if (incremental
-        && !input.drives()
-        && input.pinned().hasVersions()
-        && !build.inputs().containsKey(input.alias())) {
-      // A look-up that was added to the code is a change of code, unless it is all there is.
-      return inputs.stream().noneMatch(other -> build.inputs().containsKey(other.alias()));
-    }
+  boolean hasNews(Build build, Input input) {
     Change change = since(build, input).change();
-    return change.kind() != Change.Kind.NONE
-        || (!change.gone().isEmpty() && !(incremental && input.drives()));
+    if (change.kind() == Change.Kind.UNREAD && !input.drives() && accumulates()) {
+      // A look-up that was added to the code is a change of code, unless it is all there is.
+      return inputs.stream().allMatch(other -> aliasIn(build, other).isEmpty());
+    }
+    return change.isAtLeast(
+        !accumulates()
+            ? Change.Kind.MOVED
+            : isIncremental() && input.drives() ? Change.Kind.GAINED : Change.Kind.SHRUNK);
   }
 
   /** What the inputs have that {@code build} did not see. */
@@ -139,5 +287,68 @@ public final class Situation {
             .map(input -> since(build, input).change().reason())
             .toList();
     return news.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", news));
+  }
+
+  /** By alias, the inputs that are read from where the last build left off, under this decision. */
+  public Map<String, PinnedInput.Progress> resumed(Decision decision) {
+    Optional<Build> from =
+        decision instanceof Decision.Run run
+            ? Optional.ofNullable(run.from()).filter(build -> run.isIncremental())
+            : lastBuild().filter(build -> decision instanceof Decision.Current && isIncremental());
+    return from.map(
+            build ->
+                drivingInputs().stream()
+                    .collect(Collectors.toMap(Input::alias, input -> since(build, input))))
+        .orElse(Map.of());
+  }
+
+  /**
+   * The aliases of the inputs whose rows this run reads for the first time, or stores once more.
+   */
+  public Set<String> newlyRead(Decision.Run run) {
+    Build from = run.from();
+    if (from == null || from.stage() == Build.Stage.RESUMABLE) {
+      return Set.of();
+    }
+    boolean appendsAll = run.satisfied().isEmpty() && outputs.stream().anyMatch(Output::appends);
+    return inputs.stream()
+        .filter(
+            input ->
+                resumesInputs()
+                    ? input.drives()
+                    : appendsAll && (input.drives() || hasNews(from, input)))
+        .map(Input::alias)
+        .collect(Collectors.toSet());
+  }
+
+  /** All rows of an input, in the batches in which builds have read them. */
+  public List<Source> batches(String alias) {
+    Input input =
+        inputs.stream().filter(each -> each.alias().equals(alias)).findFirst().orElseThrow();
+    return since(lastBuild().orElse(null), input).batches(false);
+  }
+
+  /** The build that a run records. Inputs are marked now, before any is read. */
+  public Build nextBuild(Decision.Run run) {
+    if (run.request().release() != null) {
+      return requireNonNull(run.from());
+    }
+    // A rebuild too compares the inputs with the last build, which spares hashing their files
+    // again.
+    Build from = run.from() == null ? lastBuild().orElse(null) : run.from();
+    Map<String, InputPosition> positions = new LinkedHashMap<>();
+    for (Input input : inputs) {
+      positions.put(
+          input.alias(), since(from, input).position(run.isIncremental() && input.drives()));
+    }
+    return new Build(
+        UUID.randomUUID().toString(),
+        step.name(),
+        Build.Stage.FINISHED,
+        recipe(),
+        accumulates(),
+        positions,
+        Map.of(),
+        run.provenance());
   }
 }

@@ -2,59 +2,106 @@ package dev.millrace.runtime.decide;
 
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Source;
-import dev.millrace.runtime.store.BuildRecord;
+import dev.millrace.runtime.source.Once;
+import dev.millrace.runtime.store.DataFiles;
 import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.Fork;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A table at one version. What it gained is read from its log. */
 record TableInput(
     String alias, TableVersion table, Supplier<FileDigest> digest, Supplier<Optional<Fork>> fork)
     implements PinnedInput {
+
   @Override
   public Source all() {
     return table.read(alias);
   }
 
   @Override
-  public InputPosition position(@Nullable InputPosition known) {
-    return new InputPosition.Table(
-        table.id(), table.version(), digest.get(), table.schema(), BuildRecord.nameIn(table));
-  }
-
-  @Override
-  public Progress since(@Nullable InputPosition position) {
+  public Progress since(@Nullable InputPosition position, Reader reader) {
     if (!(position instanceof InputPosition.Table seen)) {
-      return new Replaced(
-          Change.replacing(
-              position, alias + (position == null ? " is a new input" : " is now a table")));
+      Change change =
+          position == null
+              ? Change.of(Change.Kind.UNREAD, alias + " is a new input")
+              : replaced("is now a table");
+      return new TableProgress(this, null, change, Once.of(table::files));
     }
     NetChange net = new NetChange();
-    Optional<String> obstacle =
+    Optional<String> gap =
         seen.id().equals(table.id()) ? follow(seen, net) : followFromMain(seen, net);
-    if (obstacle.isPresent()) {
-      return replaced(obstacle.get());
+    Optional<String> problem = gap.or(() -> problem(seen, net));
+    if (problem.isEmpty()) {
+      return new TableProgress(this, seen, gained(seen, net.added()), net::added);
     }
+    Supplier<List<DataFile>> added =
+        () -> {
+          List<DataFile> readable = net.appended().stream().filter(table::isReadable).toList();
+          if (!reader.merges()) {
+            return gap.isPresent() ? List.of() : readable;
+          }
+          return gap.isEmpty() && net.added().stream().allMatch(table::isReadable)
+              ? net.added()
+              : table.files();
+        };
+    return new TableProgress(this, seen, replaced(problem.get()), Once.of(added));
+  }
+
+  InputPosition position() {
+    return new InputPosition.Table(
+        table.id(),
+        table.version(),
+        committed(table.version()),
+        digest.get(),
+        table.schema(),
+        table.columnIds());
+  }
+
+  private Change gained(InputPosition.Table seen, List<DataFile> files) {
+    if (files.isEmpty()) {
+      return table.schema().equals(seen.schema())
+          ? Change.NONE
+          : Change.of(Change.Kind.GAINED, alias + " has other columns");
+    }
+    Long rows = DataFile.rowsIn(files);
+    return Change.of(
+        Change.Kind.GAINED,
+        alias
+            + " gained "
+            + (rows == null ? Change.count(files.size(), "file") : Change.count(rows, "row")));
+  }
+
+  private Change replaced(String what) {
+    return Change.of(Change.Kind.REPLACED, alias + " " + what);
+  }
+
+  private Optional<String> problem(InputPosition.Table seen, NetChange net) {
     if (net.losesRows()) {
-      return replaced("had rows changed or deleted after version " + seen.version());
+      return Optional.of("had rows changed or deleted after version " + seen.version());
     }
-    if (!table.schema().fields().containsAll(seen.schema().fields())) {
-      return replaced("had a column renamed, dropped or retyped");
+    Map<String, String> ids = seen.columns();
+    for (String column : seen.schema().names()) {
+      if (!table.schema().names().contains(column)
+          || (ids != null && !Objects.equals(ids.get(column), table.columnIds().get(column)))) {
+        return Optional.of("had its column '" + column + "' renamed or dropped");
+      }
     }
-    if (!net.added().stream().allMatch(table::isReadable)) {
-      return replaced("was vacuumed past version " + seen.version() + ", which was read last");
+    if (!table.schema().fields().containsAll(seen.schema().fields())
+        && !DataFiles.minus(net.added(), table.files()).isEmpty()) {
+      return Optional.of("was rewritten with other types before its new rows were read");
     }
-    return new Gained(this, seen, net.added());
+    return net.added().stream().allMatch(table::isReadable)
+        ? Optional.empty()
+        : Optional.of("was vacuumed past version " + seen.version() + ", which was read last");
   }
 
   private Optional<String> follow(InputPosition.Table seen, NetChange net) {
@@ -65,13 +112,20 @@ record TableInput(
         .filter(gap -> !bridge(seen, net));
   }
 
+  /** Comparing the times spares working out the files. */
   private boolean hasDiverged(InputPosition.Table seen) {
-    Optional<TableVersion> then =
-        table.version() == seen.version()
-            ? Optional.of(table)
-            : seen.build() == null ? Optional.empty() : table.at(seen.version());
-    return then.filter(version -> !Objects.equals(seen.build(), BuildRecord.nameIn(version)))
-        .isPresent();
+    return (seen.committed() < 0 || seen.committed() != committed(seen.version()))
+        && table
+            .at(seen.version())
+            .map(
+                then ->
+                    then.version() == table.version() ? digest.get() : FileDigest.of(then.files()))
+            .filter(files -> !files.equals(seen.files()))
+            .isPresent();
+  }
+
+  private long committed(long version) {
+    return table.commitsAfter(version - 1).map(all -> all.get(0).time().toEpochMilli()).orElse(-1L);
   }
 
   /**
@@ -85,8 +139,7 @@ record TableInput(
     FileDigest before = digest.get();
     for (TableCommit commit : table.history()) {
       before = before.toggle(commit.added()).toggle(commit.removed());
-      commit.removed().forEach(net::remove);
-      commit.added().forEach(net::add);
+      net.add(commit, UnaryOperator.identity());
     }
     return before.equals(seen.files());
   }
@@ -115,80 +168,10 @@ record TableInput(
     Optional<List<TableCommit>> commits = log.commitsAfter(after);
     commits.orElse(List.of()).stream()
         .filter(commit -> commit.version() <= upTo)
-        .forEach(
-            commit -> {
-              commit.removed().stream().map(locate).forEach(net::remove);
-              commit.added().stream().map(locate).forEach(net::add);
-            });
+        .forEach(commit -> net.add(commit, locate));
     return commits.isPresent()
         ? Optional.empty()
         : Optional.of(
             "has a log that no longer reaches version " + after + ", which was read last");
-  }
-
-  private Progress replaced(String what) {
-    return new Replaced(Change.of(Change.Kind.REPLACED, alias + " " + what));
-  }
-
-  private record Gained(TableInput input, InputPosition.Table seen, List<DataFile> files)
-      implements Progress {
-    @Override
-    public Change change() {
-      if (files.isEmpty()) {
-        return input.table.schema().equals(seen.schema())
-            ? Change.NONE
-            : Change.of(Change.Kind.GAINED, input.alias + " has other columns");
-      }
-      boolean counted = files.stream().allMatch(file -> file.rows() >= 0);
-      String amount =
-          counted
-              ? Change.count(files.stream().mapToLong(DataFile::rows).sum(), "row")
-              : Change.count(files.size(), "file");
-      return Change.of(Change.Kind.GAINED, input.alias + " gained " + amount);
-    }
-
-    @Override
-    public Source added() {
-      return input.table.read(input.alias, files, null);
-    }
-
-    @Override
-    public Source previous() {
-      return input.table.read(input.alias, previousFiles().orElseThrow(), null);
-    }
-
-    @Override
-    public Source current() {
-      return input.all();
-    }
-
-    @Override
-    public Optional<String> previousIsLost() {
-      return previousFiles().isPresent()
-          ? Optional.empty()
-          : Optional.of(
-              input.alias + " can no longer be read as it was at version " + seen.version());
-    }
-
-    @Override
-    public InputPosition position() {
-      return input.position(seen);
-    }
-
-    private Optional<List<DataFile>> previousFiles() {
-      TableVersion table = input.table;
-      Set<String> added = files.stream().map(DataFile::identity).collect(Collectors.toSet());
-      List<DataFile> others =
-          table.files().stream().filter(file -> !added.contains(file.identity())).toList();
-      if (others.size() + added.size() == table.files().size()) {
-        return Optional.of(others);
-      }
-      // Compaction has mixed old rows with new ones.
-      return table
-          .at(seen.version())
-          .filter(earlier -> earlier.id().equals(seen.id()))
-          .map(TableVersion::files)
-          .filter(earlier -> earlier.stream().allMatch(table::isReadable));
-    }
   }
 }

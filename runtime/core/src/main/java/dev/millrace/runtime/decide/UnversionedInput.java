@@ -1,12 +1,15 @@
 package dev.millrace.runtime.decide;
 
+import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.store.InputPosition;
+import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Rows that may be different each time they are read. */
-record UnversionedInput(String reason, Supplier<Source> rows) implements PinnedInput {
+record UnversionedInput(String reason, Supplier<Source> rows)
+    implements PinnedInput, PinnedInput.Progress {
   @Override
   public Source all() {
     return rows.get();
@@ -18,12 +21,42 @@ record UnversionedInput(String reason, Supplier<Source> rows) implements PinnedI
   }
 
   @Override
-  public InputPosition position(@Nullable InputPosition known) {
-    return new InputPosition.Unversioned();
+  public Progress since(@Nullable InputPosition seen, Reader reader) {
+    return this;
   }
 
   @Override
-  public Progress since(@Nullable InputPosition seen) {
-    return new Replaced(Change.replacing(seen, reason));
+  public Change change() {
+    return Change.of(Change.Kind.REPLACED, reason);
+  }
+
+  @Override
+  public boolean overlaps() {
+    return false;
+  }
+
+  @Override
+  public Source added() {
+    return all();
+  }
+
+  @Override
+  public Source previous() {
+    return new MemorySource("no rows", all().schema(), List.of());
+  }
+
+  @Override
+  public Source current() {
+    return all();
+  }
+
+  @Override
+  public List<Source> batches(boolean resumed) {
+    return List.of(all());
+  }
+
+  @Override
+  public InputPosition position(boolean resumed) {
+    return new InputPosition.Unversioned();
   }
 }

@@ -33,6 +33,7 @@ final class Node implements Step {
   final Map<String, Object> values = new LinkedHashMap<>();
   final List<Problem> problems = new ArrayList<>();
   boolean selected;
+  boolean named;
 
   /** Whether it is a step of the run, selected or pulled in. */
   boolean included;
@@ -100,6 +101,11 @@ final class Node implements Step {
   }
 
   @Override
+  public boolean isNamed() {
+    return named;
+  }
+
+  @Override
   public boolean hasReadersLeftOut() {
     return children.stream()
         .anyMatch(
@@ -143,6 +149,11 @@ final class Node implements Step {
   @Override
   public boolean checksUseClock() {
     return keys.checks(this).usesClock();
+  }
+
+  @Override
+  public boolean usesState() {
+    return keys.usesState(this);
   }
 
   @Override

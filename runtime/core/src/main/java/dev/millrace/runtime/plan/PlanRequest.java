@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * What to plan.
  *
  * @param pipeline the one pipeline to plan, or null for all
+ * @param onBranch whether the request is for a branch, which leaves the outside world alone
  * @param engine the engine given for this request, which pinned transforms must share
  * @param configuredEngine the project's engine, which only the unpinned take
  * @param projectParams names among {@code params} that the project sets for all its pipelines, some
@@ -26,6 +27,7 @@ public record PlanRequest(
     List<PipelineDefinition> pipelines,
     @Nullable String pipeline,
     Purpose purpose,
+    boolean onBranch,
     List<String> select,
     List<String> exclude,
     @Nullable String engine,

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.plan;
 
+import dev.millrace.api.DatasetName;
 import dev.millrace.api.spelling.Names;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Marks the nodes that the selectors name, and those that they cannot run without. */
 final class Selection {
@@ -28,11 +30,14 @@ final class Selection {
   void apply() {
     boolean preview = request.purpose() == PlanRequest.Purpose.PREVIEW;
     Set<Node> selected = matching(request.select());
+    request.select().stream()
+        .flatMap(this::parts)
+        .flatMap(part -> named(part).stream())
+        .forEach(node -> node.named = true);
     if (request.select().isEmpty()) {
-      candidates.stream()
-          .filter(node -> !preview || !node.definition().outputs().isEmpty())
-          .forEach(selected::add);
+      candidates.stream().filter(node -> !preview || !hasOnlyEffects(node)).forEach(selected::add);
     }
+    selected.removeIf(node -> request.onBranch() && hasOnlyEffects(node) && !node.named);
     if (selected.removeAll(matching(request.exclude())) && selected.isEmpty()) {
       problems.add(Problem.of("--exclude leaves no transform to run."));
     }
@@ -55,15 +60,22 @@ final class Selection {
     return needed;
   }
 
+  private static boolean hasOnlyEffects(Node node) {
+    return node.definition().outputs().isEmpty();
+  }
+
+  /** As in dbt, one argument may hold several selectors with spaces between them. */
+  private Stream<String> parts(String selector) {
+    return named(selector).isEmpty()
+        ? Stream.of(selector.strip().split("\\s+", -1))
+        : Stream.of(selector);
+  }
+
   private Set<Node> matching(List<String> selectors) {
     Set<Node> matched = new HashSet<>();
-    for (String selector : selectors) {
-      // As in dbt, one argument may hold several selectors with spaces between them.
-      boolean isName = !named(selector).isEmpty();
-      for (String part : isName ? List.of(selector) : List.of(selector.strip().split("\\s+", -1))) {
-        matched.addAll(isName ? named(part) : matching(part));
-      }
-    }
+    selectors.stream()
+        .flatMap(this::parts)
+        .forEach(part -> matched.addAll(named(part).isEmpty() ? matching(part) : named(part)));
     matched.removeIf(node -> !request.covers(node.pipeline()));
     return matched;
   }
@@ -77,6 +89,7 @@ final class Selection {
       Set<String> known = new TreeSet<>();
       for (Node node : candidates) {
         known.add(node.name());
+        node.definition().datasets().forEach(dataset -> known.add(dataset.alias()));
         node.definition().tags().forEach(tag -> known.add(TAG + tag));
       }
       problems.add(
@@ -89,8 +102,14 @@ final class Selection {
     return matched;
   }
 
+  /** A transform's name wins over a dataset's alias. */
   private List<Node> named(String name) {
-    return candidates.stream().filter(node -> node.name().equals(name)).toList();
+    List<Node> byName = candidates.stream().filter(node -> node.name().equals(name)).toList();
+    return byName.isEmpty()
+        ? candidates.stream()
+            .filter(node -> node.definition().datasets().contains(new DatasetName(name)))
+            .toList()
+        : byName;
   }
 
   private List<Node> tagged(String tag) {

@@ -34,6 +34,9 @@ public interface Step {
   /** Those of {@link #upstream} that {@code depends} names. */
   List<Step> depends();
 
+  /** Whether a selector gives exactly its name, or the alias of one of its datasets. */
+  boolean isNamed();
+
   /** Whether a transform that the selection left out reads its unstored results. */
   boolean hasReadersLeftOut();
 
@@ -71,6 +74,9 @@ public interface Step {
 
   /** Whether the clock or random numbers may shape the rows, here or in an unstored upstream. */
   boolean usesClock();
+
+  /** Whether its own code can read or change its state. */
+  boolean usesState();
 
   /**
    * Why the key cannot tell that this step's own work is current, such as {@code it reads the

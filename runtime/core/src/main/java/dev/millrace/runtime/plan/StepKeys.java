@@ -55,6 +55,10 @@ final class StepKeys {
         step, node -> keys.checks(node.definition(), check -> check.action().removesRows()));
   }
 
+  synchronized boolean usesState(Node step) {
+    return build(step).usesState();
+  }
+
   /** A check that reads the clock and takes no rows out is judged without running the transform. */
   synchronized Optional<String> alwaysRuns(Node step) {
     if (step.definition().always()) {

@@ -1,10 +1,14 @@
 package dev.millrace.runtime.plan;
 
+import static dev.millrace.api.frame.Functions.lit;
+
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.engine.PlanNodes;
@@ -47,6 +51,25 @@ public final class StoredColumns {
           "needs a column that is not a partition column. Add one, or partition by fewer.");
     }
     return problems;
+  }
+
+  /**
+   * Fails with the {@link #problems}, which planning has reported wherever it could learn the
+   * schema.
+   */
+  public static void require(StoreSpec store, Schema rows) {
+    List<String> problems = problems(store, rows);
+    if (!problems.isEmpty()) {
+      throw new SchemaException(String.join("\n", problems));
+    }
+  }
+
+  /** Stored rows with the column that is given to the output and not stored, for checks to name. */
+  public static Frame asGiven(StoreSpec store, Frame stored) {
+    String deleteWhen = store.keys().deleteWhen();
+    return deleteWhen == null || stored.schema().contains(deleteWhen)
+        ? stored
+        : stored.withColumn(deleteWhen, lit(false));
   }
 
   /** The dataset's columns when it is written from rows with this schema. */

@@ -2,6 +2,7 @@ package dev.millrace.runtime.plan;
 
 import dev.millrace.api.Check;
 import dev.millrace.api.CheckSpec;
+import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
@@ -24,6 +25,7 @@ final class WriteRules {
         Consumer<String> reject = problem -> node.reject("'" + store.dataset() + "' " + problem);
         checkKeys(store, reject);
         checkPartitions(store, reject);
+        checkCloseMissing(node.definition(), store, reject);
         if (output.delivery() == OutputSpec.Delivery.VALUE) {
           reject.accept("is given a value, but only frames can be stored.");
         } else if (output.delivery() == OutputSpec.Delivery.EMITTER) {
@@ -89,6 +91,20 @@ final class WriteRules {
       reject.accept(
           "names the column '%s' twice among keys, orderBy, deleteWhen, validFrom and validTo. Give each its own column."
               .formatted(column));
+    }
+  }
+
+  private static void checkCloseMissing(
+      TransformDefinition transform, StoreSpec store, Consumer<String> reject) {
+    if (store.keys().closeMissing() && store.mode() != WriteMode.HISTORY) {
+      reject.accept(
+          "has closeMissing, which only mode HISTORY heeds. Set that mode, or remove it.");
+    } else if (store.keys().closeMissing()
+        && transform.incremental().filter(spec -> !spec.perBatch()).isPresent()
+        && transform.inputs().stream()
+            .anyMatch(input -> !input.snapshot() && input.delivery() != InputSpec.Delivery.VALUE)) {
+      reject.accept(
+          "has closeMissing and is fed by added rows, so every key that did not change would end. Drop @Incremental, or declare perBatch = true if each batch is a full snapshot.");
     }
   }
 

@@ -3,9 +3,12 @@ package dev.millrace.runtime.run;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.TransformContext;
 import dev.millrace.api.frame.Frame;
+import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.Once;
+import dev.millrace.runtime.store.NamedStates;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -20,24 +23,27 @@ import org.jspecify.annotations.Nullable;
 final class Context implements TransformContext {
   private final Step step;
   private final RunContext run;
-  private final Bench bench;
-  private final boolean incremental;
-  private final Supplier<Map<String, String>> saved;
+  private final StepEngine engine;
+  private final Decision.Scope scope;
+  private final Supplier<SavedState> saved;
   private @Nullable Map<String, String> state;
   private volatile boolean aborted;
+  private volatile boolean hasAskedScope;
   private volatile @Nullable Throwable error;
 
-  Context(Step step, RunContext run, boolean incremental, boolean forgetsState) {
+  Context(Step step, RunContext run, Decision.Scope scope) {
     this.step = step;
     this.run = run;
-    this.bench = new Bench(step, run.engines());
-    this.incremental = incremental;
+    this.engine = new StepEngine(step, run);
+    this.scope = scope;
     this.saved =
         Once.of(
-            () ->
-                forgetsState
-                    ? Map.of()
-                    : run.warehouse().savedState(step.pipeline(), step.definition()));
+            () -> {
+              SavedState found = run.states().startOf(step);
+              return scope == Decision.Scope.REBUILD
+                  ? new SavedState(Map.of(), found.file())
+                  : found;
+            });
   }
 
   @Override
@@ -53,14 +59,20 @@ final class Context implements TransformContext {
   @Override
   public synchronized Map<String, String> state() {
     if (state == null) {
-      state = Collections.synchronizedMap(new TreeMap<>(saved.get()));
+      state = Collections.synchronizedMap(new TreeMap<>(saved.get().values()));
     }
     return state;
   }
 
   @Override
   public boolean isIncremental() {
-    return incremental;
+    hasAskedScope = true;
+    return scope == Decision.Scope.INCREMENTAL;
+  }
+
+  @Override
+  public Optional<String> branch() {
+    return Optional.ofNullable(run.branch());
   }
 
   @Override
@@ -74,7 +86,7 @@ final class Context implements TransformContext {
         .filter(type::isInstance)
         .findFirst()
         .map(type::cast)
-        .or(() -> bench.engine().resource(type))
+        .or(() -> engine.engine().resource(type))
         .orElseThrow(
             () ->
                 new MillraceException(
@@ -92,7 +104,7 @@ final class Context implements TransformContext {
 
   @Override
   public <R extends Record> Frame frameOf(Class<R> type, List<R> rows) {
-    return Frame.fromRecords(type, rows, bench::rows);
+    return Frame.fromRecords(type, rows, engine.evaluator());
   }
 
   @Override
@@ -113,27 +125,45 @@ final class Context implements TransformContext {
     error = cause;
   }
 
+  Decision.Scope scope() {
+    return scope;
+  }
+
+  /** Whether the code may have taken another path than it takes in an incremental run. */
+  boolean mayDifferFromIncremental() {
+    return hasAskedScope && scope != Decision.Scope.INCREMENTAL;
+  }
+
   /** The state as it was before this try. */
-  Map<String, String> savedState() {
+  SavedState savedState() {
     return saved.get();
   }
 
-  /** The state to keep, if the transform changed it. */
-  synchronized Optional<Map<String, String>> changedState() {
-    if (state == null) {
-      return Optional.empty();
-    }
-    Map<String, String> kept = new TreeMap<>(state);
+  synchronized boolean hasChangedState() {
+    return state != null && !stateToSave().equals(saved.get());
+  }
+
+  /** Whether a transform that has no dataset must write its state's file. */
+  boolean mustSaveState() {
+    return hasChangedState()
+        || (step.usesState()
+            && (scope == Decision.Scope.REBUILD
+                || Optional.ofNullable(saved.get().file())
+                    .filter(file -> !file.equals(NamedStates.nameOf(step.pipeline(), step.name())))
+                    .isPresent()));
+  }
+
+  synchronized SavedState stateToSave() {
+    Map<String, String> kept = new TreeMap<>(state == null ? saved.get().values() : state);
     kept.values().removeIf(Objects::isNull);
     kept.forEach(
         (key, value) -> {
-          if (run.secrets().occurIn(key) || run.secrets().occurIn(value)) {
+          if (state != null && (run.secrets().occurIn(key) || run.secrets().occurIn(value))) {
             throw new MillraceException(
-                "State '"
-                    + key
-                    + "' holds a secret, and secrets are never stored. Read it with context.secret in each run.");
+                "State '%s' holds a secret, and secrets are never stored. Read it with context.secret in each run."
+                    .formatted(key));
           }
         });
-    return Optional.of(kept).filter(changed -> !changed.equals(saved.get()));
+    return new SavedState(kept, saved.get().file());
   }
 }

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.run;
 
+import dev.millrace.runtime.decide.WayOn;
 import dev.millrace.runtime.plan.RunPlan;
 import dev.millrace.runtime.plan.Step;
 import java.util.List;
@@ -20,6 +21,11 @@ public record Forecast(RunPlan plan, List<Entry> entries) {
     STOP
   }
 
-  /** One step of the plan, with the warnings that a run would give. */
-  public record Entry(Step step, Action action, String reason, List<String> warnings) {}
+  /** One step of the plan, with the warnings that a run would give and the ways on from a stop. */
+  public record Entry(
+      Step step, Action action, String reason, List<String> warnings, List<WayOn> waysOn) {
+    Entry(Step step, Action action, String reason) {
+      this(step, action, reason, List.of(), List.of());
+    }
+  }
 }

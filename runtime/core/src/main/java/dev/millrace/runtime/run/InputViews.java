@@ -6,48 +6,78 @@ import dev.millrace.api.InputHandle;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.Term;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.check.Checker;
 import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.decide.PinnedInput;
+import dev.millrace.runtime.plan.BatchRule;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.Once;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a transform's inputs in each read mode, after their checks. */
 final class InputViews {
-  /** {@code complete} says that the added rows are all there are. */
+  /**
+   * @param complete whether the added rows are all there are
+   * @param batches the added rows in the pieces in which they came, where an incremental transform
+   *     reads them
+   */
   private record View(
-      Supplier<Plan> added, Supplier<Plan> previous, Supplier<Plan> current, boolean complete) {
-    static View of(Plan all) {
-      return new View(() -> all, () -> Frames.emptyPlan(all.schema()), () -> all, true);
+      Supplier<Plan> added,
+      Supplier<Plan> previous,
+      Supplier<Plan> current,
+      boolean complete,
+      Supplier<List<Source>> batches) {
+    /** The current rows get a node of their own, since a plan's nodes tell which rows it takes. */
+    static View of(Plan all, Supplier<List<Source>> batches) {
+      return new View(
+          () -> all,
+          () -> Frames.emptyPlan(all.schema()),
+          () ->
+              all instanceof Plan.Scan scan
+                  ? new Plan.Scan(scan.source())
+                  : new Plan.Filter(all, new Term.Literal(true, Type.BOOLEAN)),
+          true,
+          batches);
     }
   }
 
   private final Step step;
-  private final Bench bench;
+  private final StepEngine engine;
   private final Map<String, View> views = new HashMap<>();
   private final Map<String, @Nullable Object> values = new HashMap<>();
+  private final Map<Plan, BatchRule.Role> roles =
+      Collections.synchronizedMap(new IdentityHashMap<>());
 
   /**
    * {@code resumed} has, by alias, the inputs that an incremental run reads from where it left off.
    */
   InputViews(
       Step step,
-      Bench bench,
+      StepEngine engine,
       Situations situations,
       Map<String, PinnedInput.Progress> resumed,
       Function<Binding.FromResult, @Nullable Object> results) {
     this.step = step;
-    this.bench = bench;
+    this.engine = engine;
     for (InputSpec input : step.definition().inputs()) {
       Binding binding = requireNonNull(step.inputs().get(input.name()));
       if (binding instanceof Binding.FromResult result) {
@@ -55,25 +85,109 @@ final class InputViews {
         if (input.delivery() == InputSpec.Delivery.VALUE) {
           values.put(input.name(), value);
         } else {
-          views.put(input.name(), View.of((Plan) requireNonNull(value)));
+          views.put(input.name(), View.of((Plan) requireNonNull(value), List::of));
         }
         continue;
       }
-      PinnedInput.Progress progress = resumed.get(Situations.alias(binding));
+      String alias = Situations.alias(binding);
+      PinnedInput.Progress progress = resumed.get(alias);
       if (progress == null || input.snapshot()) {
         PinnedInput pinned = situations.pin(step, binding);
         Plan all = new Plan.Scan(progress == null ? pinned.all() : progress.current());
         boolean rereads =
             !step.definition().checks().isEmpty() || step.definition().outputs().size() > 1;
         views.put(
-            input.name(), View.of(pinned.hasVersions() || !rereads ? all : bench.retain(all)));
+            input.name(),
+            View.of(
+                pinned.hasVersions() || !rereads ? all : engine.retain(all),
+                isAdded(input) ? () -> situations.of(step).batches(alias) : List::of));
       } else {
         views.put(
             input.name(),
             new View(
-                scan(progress::added), scan(progress::previous), scan(progress::current), false));
+                scan(progress::added),
+                scan(progress::previous),
+                scan(progress::current),
+                false,
+                () -> progress.batches(true)));
       }
     }
+  }
+
+  private InputViews(InputViews other) {
+    this.step = other.step;
+    this.engine = other.engine;
+    views.putAll(other.views);
+    values.putAll(other.values);
+  }
+
+  private boolean isAdded(InputSpec input) {
+    return step.definition().incremental().isPresent()
+        && !input.snapshot()
+        && input.delivery() != InputSpec.Delivery.VALUE;
+  }
+
+  /** The inputs that read one of these sources or datasets. */
+  Set<String> named(Set<String> aliases) {
+    return step.inputs().entrySet().stream()
+        .filter(
+            input ->
+                input.getValue() instanceof Binding.FromResult
+                    ? !aliases.isEmpty() && step.definition().incremental().isEmpty()
+                    : aliases.contains(Situations.alias(input.getValue())))
+        .map(Map.Entry::getKey)
+        .collect(Collectors.toSet());
+  }
+
+  /** Makes these the added rows of one input, and leaves the others with none. */
+  void addOnly(String name, Frame rows) {
+    for (InputSpec input : step.definition().inputs()) {
+      if (isAdded(input)) {
+        View view = view(input.name());
+        Schema schema = view.added().get().schema();
+        Plan added =
+            input.name().equals(name)
+                ? Frames.conform(rows, schema).plan()
+                : Frames.emptyPlan(schema);
+        views.put(
+            input.name(), new View(() -> added, view.previous(), view.current(), false, List::of));
+      }
+    }
+  }
+
+  /** The one input whose batches are all that tells the transform's runs apart, if there is one. */
+  Optional<String> soleAddedInput() {
+    List<InputSpec> added = step.definition().inputs().stream().filter(this::isAdded).toList();
+    return added.size() == 1 && added.get(0).delivery() == InputSpec.Delivery.FRAME
+        ? Optional.of(added.get(0).name())
+        : Optional.empty();
+  }
+
+  /** These inputs once for each batch of one of them. */
+  List<InputViews> byBatch(String input) {
+    List<InputViews> all = new ArrayList<>();
+    for (Frame batch : batches(input)) {
+      InputViews one = new InputViews(this);
+      one.views.put(input, View.of(batch.plan(), List::of));
+      all.add(one);
+    }
+    return all;
+  }
+
+  private List<Frame> batches(String input) {
+    return view(input).batches().get().stream()
+        .map(batch -> engine.frame(input, new Plan.Scan(batch)))
+        .toList();
+  }
+
+  /** Which rows a node stands for, if the transform was given it. */
+  BatchRule.Role roleOf(Plan node) {
+    return roles.getOrDefault(node, BatchRule.Role.OTHER);
+  }
+
+  Object toUser(String name, Plan rows, BatchRule.Role role) {
+    roles.put(rows, role);
+    return engine.toUser(name, rows);
   }
 
   private static Supplier<Plan> scan(Supplier<Source> source) {
@@ -81,12 +195,19 @@ final class InputViews {
   }
 
   /** Judges an input's checks, and takes out the rows that they drop or quarantine. */
-  void check(String input, Checker checker) {
+  void check(InputSpec spec, Checker checker) {
+    if (checker.isEmpty()) {
+      return;
+    }
+    String input = spec.name();
     View view = view(input);
-    Frame given = bench.frame(input, view.added().get());
+    Frame given = engine.frame(input, view.added().get());
     checker.judgeSchema(given.schema());
-    Frame screened = checker.screen(given);
-    Supplier<Frame> current = () -> bench.frame(input, view.current().get());
+    Frame screened =
+        checker.screenKeysInOrder(
+            checker.screen(given),
+            () -> Frames.numbered(view.complete() ? batches(input) : List.of()));
+    Supplier<Frame> current = () -> engine.frame(input, view.current().get());
     Frame added =
         checker.screenKeys(
             screened,
@@ -97,13 +218,17 @@ final class InputViews {
                 () ->
                     checker
                         .withoutRepeatedKeys(
-                            checker.withoutBrokenRows(bench.frame(input, rows.get())))
+                            checker.withoutBrokenRows(engine.frame(input, rows.get())))
                         .plan());
     View checked =
         view.complete()
-            ? View.of(added.plan())
+            ? View.of(added.plan(), view.batches())
             : new View(
-                added::plan, cleaned.apply(view.previous()), cleaned.apply(view.current()), false);
+                added::plan,
+                cleaned.apply(view.previous()),
+                cleaned.apply(view.current()),
+                false,
+                view.batches());
     views.put(input, checked);
     checker.judgeKeys(() -> current(input));
     checker.judgeAggregates(() -> current(input));
@@ -111,7 +236,7 @@ final class InputViews {
 
   /** All rows of an input. */
   Frame current(String input) {
-    return bench.frame(input, view(input).current().get());
+    return engine.frame(input, view(input).current().get());
   }
 
   /** What the transform's parameter gets. */
@@ -123,8 +248,8 @@ final class InputViews {
             .orElseThrow(() -> unknown(name));
     return switch (input.delivery()) {
       case VALUE -> values.get(name);
-      case FRAME -> bench.toUser(name, view(name).added().get());
-      case HANDLE -> new Handle(name, view(name));
+      case FRAME -> new Handle(input).added();
+      case HANDLE -> new Handle(input);
     };
   }
 
@@ -150,25 +275,28 @@ final class InputViews {
   private final class Handle implements InputHandle<Object> {
     private final String name;
     private final View view;
+    private final boolean isAdded;
 
-    Handle(String name, View view) {
-      this.name = name;
-      this.view = view;
+    Handle(InputSpec input) {
+      this.name = input.name();
+      this.view = view(name);
+      this.isAdded = isAdded(input);
     }
 
     @Override
     public Object added() {
-      return bench.toUser(name, view.added().get());
+      return toUser(
+          name, view.added().get(), isAdded ? BatchRule.Role.ADDED : BatchRule.Role.WHOLE);
     }
 
     @Override
     public Object previous() {
-      return bench.toUser(name, view.previous().get());
+      return toUser(name, view.previous().get(), BatchRule.Role.PREVIOUS);
     }
 
     @Override
     public Object current() {
-      return bench.toUser(name, view.current().get());
+      return toUser(name, view.current().get(), BatchRule.Role.WHOLE);
     }
   }
 }

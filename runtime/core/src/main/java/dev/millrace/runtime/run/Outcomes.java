@@ -4,25 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.DataException;
+import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.event.TransformResult;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
-import dev.millrace.runtime.store.LooseState;
+import dev.millrace.runtime.store.NamedStates;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
  * How each step of a run ended. A step whose plan is only evaluated by its reader is not told as
- * finished until that reader has ended, so that an error in it is laid at its own door.
+ * finished until that reader has ended, so that an error in it is reported as its own.
  */
 final class Outcomes {
   private final RunContext run;
@@ -31,7 +33,7 @@ final class Outcomes {
   private final Map<Step, TransformResult> finished = new HashMap<>();
   private final Map<Step, StepRunner> unconfirmed = new HashMap<>();
   private final Map<Step, TransformResult> provisional = new HashMap<>();
-  private final Map<Step, Map<String, String>> unsavedStates = new LinkedHashMap<>();
+  private final Map<Step, SavedState> unsavedStates = new LinkedHashMap<>();
 
   Outcomes(RunContext run, Topology topology, Results results) {
     this.run = run;
@@ -74,7 +76,7 @@ final class Outcomes {
                       : requireNonNull(provisional.get(earlier)));
         }
       }
-      outcome.looseState().ifPresent(state -> unsavedStates.put(step, state));
+      outcome.unsavedState().ifPresent(state -> unsavedStates.put(step, state));
       finish(step, culprit == null ? result : heldUpBy(runner, culprit));
       return requireNonNull(finished.get(step)).status();
     }
@@ -96,14 +98,14 @@ final class Outcomes {
     if (!(error instanceof DataException) && error.getClass() != MillraceException.class) {
       return false;
     }
-    Bench bench = new Bench(step, run.engines());
+    StepEngine engine = new StepEngine(step, run);
     try {
-      return bench
+      return engine
           .engine()
           .within(
               step.name(),
               () -> {
-                results.deferred(step).forEach(bench::exhaust);
+                results.deferred(step).forEach(engine::exhaust);
                 return false;
               });
     } catch (Exception e) {
@@ -120,8 +122,7 @@ final class Outcomes {
   }
 
   /**
-   * State that says what was fetched must not be kept before the rows are, so it waits for all
-   * readers of its transform's results.
+   * A transform with no dataset has no commit, so its state waits for all readers of its values.
    */
   private void saveStates() {
     for (Step step : List.copyOf(unsavedStates.keySet())) {
@@ -130,12 +131,13 @@ final class Outcomes {
               .allMatch(this::hasPassedOnItsRows)) {
         try {
           run.checkLock().run();
-          run.warehouse()
-              .store()
-              .keepLooseState(
-                  step.pipeline(),
-                  step.name(),
-                  new LooseState(requireNonNull(unsavedStates.remove(step)), null));
+          SavedState state = requireNonNull(unsavedStates.remove(step));
+          NamedStates files = new NamedStates(run.warehouse().store());
+          String name = NamedStates.nameOf(step.pipeline(), step.name());
+          files.write(name, state.values());
+          Optional.ofNullable(state.file())
+              .filter(claimed -> !claimed.equals(name))
+              .ifPresent(files::delete);
         } catch (MillraceException e) {
           unsavedStates.remove(step);
           finished.computeIfPresent(

@@ -13,9 +13,11 @@ import dev.millrace.runtime.plan.Step;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +33,7 @@ final class Results {
   private final Topology topology;
   private final boolean preview;
   private final Map<Binding.FromResult, Optional<Object>> values = new ConcurrentHashMap<>();
+  private final Map<Step, String> hiddenInputs = new ConcurrentHashMap<>();
   private final Map<Step, Integer> chains = new ConcurrentHashMap<>();
   private final Map<Step, List<Plan>> deferred = new ConcurrentHashMap<>();
   private final Map<Step, List<RunResult.Rows>> finals = new ConcurrentHashMap<>();
@@ -38,6 +41,19 @@ final class Results {
   Results(Topology topology, boolean preview) {
     this.topology = topology;
     this.preview = preview;
+  }
+
+  /** Notes what a step's frames were seen to read beside its inputs. */
+  void noteHiddenInput(Step step, Optional<String> reason) {
+    reason.ifPresent(found -> hiddenInputs.put(step, found));
+  }
+
+  /** What the step, or one whose results it reads, has read beside its inputs. */
+  Optional<String> hiddenInput(Step step) {
+    return Stream.concat(Stream.of(step), topology.makers(step).stream())
+        .map(hiddenInputs::get)
+        .filter(Objects::nonNull)
+        .findFirst();
   }
 
   /** A plan, or another kind of value. */
@@ -57,7 +73,7 @@ final class Results {
       Map<String, @Nullable Object> outputs,
       Set<String> settled,
       boolean mayDefer,
-      Bench bench,
+      StepEngine engine,
       Context context) {
     int chain =
         1
@@ -82,7 +98,7 @@ final class Results {
       } else {
         Plan plan = ((Frame) requireNonNull(value)).plan();
         if (readings == 0) {
-          shown.add(show(name, plan, bench));
+          shown.add(show(name, plan, engine));
         } else if (!settled.contains(output.name())
             && readings == 1
             && mayDefer
@@ -90,7 +106,7 @@ final class Results {
             && !isReadRepeatedly(step, output)) {
           unevaluated.add(plan);
         } else if (!settled.contains(output.name())) {
-          plan = bench.retain(plan);
+          plan = engine.retain(plan);
         }
         value = plan;
       }
@@ -119,16 +135,16 @@ final class Results {
                         .anyMatch(checks -> checks.side() == CheckSpec.Side.INPUT));
   }
 
-  private RunResult.Rows show(String name, Plan plan, Bench bench) {
+  private RunResult.Rows show(String name, Plan plan, StepEngine engine) {
     if (preview) {
       return new RunResult.Rows(
-          name, false, true, new MemorySource(name, plan.schema(), bench.rows(plan).toList()));
+          name, false, true, new MemorySource(name, plan.schema(), engine.rows(plan).toList()));
     }
     List<List<@Nullable Object>> first =
-        bench.rows(new Plan.Limit(plan, 0, ROWS_SHOWN + 1)).toRows();
+        engine.rows(new Plan.Limit(plan, 0, ROWS_SHOWN + 1)).toRows();
     boolean complete = first.size() <= ROWS_SHOWN;
     if (!complete) {
-      bench.exhaust(plan);
+      engine.exhaust(plan);
     }
     return new RunResult.Rows(
         name,

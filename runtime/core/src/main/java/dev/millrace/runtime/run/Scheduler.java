@@ -55,7 +55,7 @@ public final class Scheduler {
   private Scheduler(RunContext run, List<Step> steps) {
     this.run = run;
     this.topology = new Topology(steps);
-    this.situations = new Situations(run.pins(), topology);
+    this.situations = new Situations(run.pins(), topology, run.preview());
     this.results = new Results(topology, run.preview());
     this.outcomes = new Outcomes(run, topology, results);
     this.supervisor = new Supervisor(run.classLoader());

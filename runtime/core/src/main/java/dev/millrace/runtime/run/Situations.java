@@ -7,15 +7,18 @@ import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.runtime.decide.PinnedInput;
+import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
-import java.util.LinkedHashMap;
+import dev.millrace.runtime.store.DatasetState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -33,11 +36,14 @@ final class Situations {
     }
   }
 
-  private final Pins pins;
+  private final PinnedData pins;
   private final Topology topology;
+  private final boolean preview;
   private final Map<List<Object>, PinnedInput> pinned = new ConcurrentHashMap<>();
 
-  Situations(Pins pins, Topology topology) {
+  /** In a {@code preview}, a transform's own datasets are those of the warehouse underneath. */
+  Situations(PinnedData pins, Topology topology, boolean preview) {
+    this.preview = preview;
     this.pins = pins;
     this.topology = topology;
   }
@@ -72,68 +78,56 @@ final class Situations {
 
   Situation of(Step step) {
     TransformDefinition transform = step.definition();
-    Map<String, Situation.Input> inputs = new LinkedHashMap<>();
+    List<Situation.Input> readings = new ArrayList<>();
     Optional<String> alwaysRuns = step.alwaysRuns();
     for (InputSpec input : transform.inputs()) {
-      if (!(step.inputs().get(input.name()) instanceof Binding.FromResult)) {
-        Binding binding = requireNonNull(step.inputs().get(input.name()));
-        PinnedInput source = pin(step, binding);
-        boolean drives =
-            !input.snapshot() && (source.hasVersions() || transform.incremental().isEmpty());
-        add(
-            inputs,
-            new Situation.Input(
-                alias(binding), source, drives, input.delivery() == InputSpec.Delivery.HANDLE));
-      }
-    }
-    for (InputSpec input : transform.inputs()) {
-      if (step.inputs().get(input.name()) instanceof Binding.FromResult result) {
-        for (Step maker : makers(result.step())) {
-          addInputsOf(maker, !input.snapshot() && transform.incremental().isEmpty(), inputs);
+      Binding binding = requireNonNull(step.inputs().get(input.name()));
+      if (binding instanceof Binding.FromResult result) {
+        for (Step maker :
+            Stream.concat(topology.makers(result.step()).stream(), Stream.of(result.step()))
+                .toList()) {
+          readings.addAll(
+              readingsOf(maker, !input.snapshot() && transform.incremental().isEmpty()));
           alwaysRuns =
               alwaysRuns.or(
                   () -> maker.alwaysRuns().map(why -> "it reads " + maker.name() + ", and " + why));
         }
+      } else {
+        PinnedInput source = pin(step, binding);
+        boolean drives =
+            !input.snapshot() && (source.hasVersions() || transform.incremental().isEmpty());
+        readings.add(
+            new Situation.Input(
+                alias(binding), source, drives, input.delivery() == InputSpec.Delivery.HANDLE));
       }
     }
+    Function<DatasetName, DatasetState> states =
+        preview ? pins.warehouse().under().orElseThrow()::state : pins::state;
     return new Situation(
         step,
         alwaysRuns,
-        List.copyOf(inputs.values()),
-        transform.datasets().stream().map(pins::state).toList());
+        topology.feedsAccumulated(step),
+        readings,
+        transform.datasets().stream().map(states).toList());
   }
 
-  /** A step and all those whose results flow into it. */
-  private List<Step> makers(Step step) {
-    return Stream.concat(topology.makers(step).stream(), Stream.of(step)).toList();
-  }
-
-  private void addInputsOf(Step maker, boolean drives, Map<String, Situation.Input> inputs) {
-    boolean keepsState =
-        maker.alwaysRuns().isPresent()
-            && !pins.warehouse().savedState(maker.pipeline(), maker.definition()).isEmpty();
-    if (maker.inputs().isEmpty() || maker.definition().always() || keepsState) {
-      add(
-          inputs,
+  private List<Situation.Input> readingsOf(Step maker, boolean drives) {
+    List<Situation.Input> readings = new ArrayList<>();
+    if (maker.inputs().isEmpty()
+        || maker.definition().always()
+        || (maker.usesState() && !SavedState.of(maker, pins.warehouse()).values().isEmpty())) {
+      readings.add(
           new Situation.Input(
               "transform " + maker.name(), PinnedInput.madeAfresh(maker.name()), drives, false));
     }
-    for (Binding binding : maker.inputs().values()) {
+    for (InputSpec input : maker.definition().inputs()) {
+      Binding binding = requireNonNull(maker.inputs().get(input.name()));
       if (!(binding instanceof Binding.FromResult)) {
-        add(inputs, new Situation.Input(alias(binding), pin(maker, binding), drives, false));
+        readings.add(
+            new Situation.Input(
+                alias(binding), pin(maker, binding), drives && !input.snapshot(), false));
       }
     }
-  }
-
-  private static void add(Map<String, Situation.Input> inputs, Situation.Input input) {
-    inputs.merge(
-        input.alias(),
-        input,
-        (first, again) ->
-            new Situation.Input(
-                first.alias(),
-                first.pinned(),
-                first.drives() || again.drives(),
-                first.hasHandle() || again.hasHandle()));
+    return readings;
   }
 }

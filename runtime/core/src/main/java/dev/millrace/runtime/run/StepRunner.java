@@ -6,7 +6,9 @@ import dev.millrace.api.Hook;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spi.CommitUnknownException;
 import dev.millrace.runtime.check.CheckResult;
+import dev.millrace.runtime.decide.Decider;
 import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.OutputResult;
@@ -20,14 +22,13 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one step from its decision, through its tries, to its hooks. */
 final class StepRunner {
   /** How a step ended, and any state of its that no commit has taken along. */
-  record Outcome(TransformResult result, Optional<Map<String, String>> looseState) {}
+  record Outcome(TransformResult result, Optional<SavedState> unsavedState) {}
 
   private static final Duration FIRST_PAUSE = Duration.ofMillis(200);
   private static final int MOST_DOUBLINGS = 7;
@@ -42,14 +43,14 @@ final class StepRunner {
   private final List<String> warnings = new ArrayList<>();
   private String reason = "";
   private int tries;
-  private @Nullable Try last;
+  private @Nullable Attempt last;
 
   StepRunner(
       Step step, RunContext run, Situations situations, Results results, Supervisor supervisor) {
     this.step = step;
     this.run = run;
     this.situations = situations;
-    this.decisions = new Decisions(situations.topology(), run.pins(), run.options(), run.preview());
+    this.decisions = new Decisions(situations.topology(), run.states(), run.preview());
     this.results = results;
     this.supervisor = supervisor;
   }
@@ -85,7 +86,7 @@ final class StepRunner {
               ? fail(new MillraceException("Stopped because " + decision.reason()))
               : current();
         }
-        failure = attempt(new Try.Order(order, situation, true)).orElse(null);
+        failure = attempt(order, situation).orElse(null);
       } catch (Situations.NotBuilt e) {
         if (step.upstream().stream()
             .anyMatch(upstream -> upstream.definition().datasets().contains(e.dataset))) {
@@ -114,28 +115,17 @@ final class StepRunner {
    * Calls a current step for its unstored results alone, and returns why that failed, if it did.
    */
   Optional<Throwable> recall() {
-    Decision.Scope scope =
-        step.definition().incremental().isPresent()
-            ? Decision.Scope.INCREMENTAL
-            : Decision.Scope.SNAPSHOT;
-    return supervisor.run(
-        step,
-        new Try(
-            step,
-            run,
-            situations,
-            results,
-            new Try.Order(Decision.Run.of(scope, ""), situations.of(step), false)));
+    Decision.Run order =
+        Decision.Run.unrecorded(Decision.Scope.SNAPSHOT, "", run.states().request());
+    return supervisor.run(step, new Attempt(step, run, situations, results, order, null, false));
   }
 
-  private Optional<Throwable> attempt(Try.Order order) {
-    Try attempt = new Try(step, run, situations, results, order);
+  private Optional<Throwable> attempt(Decision.Run order, @Nullable Situation situation) {
+    Attempt attempt = new Attempt(step, run, situations, results, order, situation, true);
     last = attempt;
     if (tries++ == 0) {
       run.events()
-          .emit(
-              new RunEvent.TransformStarted(
-                  step, started, order.decision().isIncremental(), reason));
+          .emit(new RunEvent.TransformStarted(step, started, order.isIncremental(), reason));
     }
     Optional<Throwable> failure = supervisor.run(step, attempt);
     run.pins().release(step.definition().datasets());
@@ -155,10 +145,8 @@ final class StepRunner {
     }
     boolean repeats =
         !isRecorded()
-            || (decide(situations.of(step)) instanceof Decision.Run next
-                && last.committed().stream()
-                    .map(OutputResult::dataset)
-                    .anyMatch(next.keepBatches()::contains));
+            || Decider.decide(situations.of(step), run.states().request().unnamed())
+                instanceof Decision.Stop;
     if (repeats) {
       warnings.add("not tried again, because its committed batches would be repeated.");
     }
@@ -166,13 +154,13 @@ final class StepRunner {
   }
 
   private Outcome succeed() {
-    Try attempt = requireNonNull(last);
+    Attempt attempt = requireNonNull(last);
     warnings.addAll(attempt.warnings());
     if (attempt.context().isAborted()) {
       return outcome(Status.ABORTED, null);
     }
     fire(step.definition().onSuccess(), "success", attempt.context());
-    return new Outcome(outcome(Status.SUCCEEDED, null).result(), attempt.looseState());
+    return new Outcome(outcome(Status.SUCCEEDED, null).result(), attempt.unsavedState());
   }
 
   Outcome fail(Throwable cause) {
@@ -205,7 +193,7 @@ final class StepRunner {
   }
 
   private void fire(List<Hook> hooks, String kind, Context context) {
-    for (Hook hook : run.preview() ? List.<Hook>of() : hooks) {
+    for (Hook hook : run.firesHooksOf(step) ? hooks : List.<Hook>of()) {
       TransformLog.during(
           context::log,
           () -> {
@@ -220,7 +208,7 @@ final class StepRunner {
   }
 
   private Context context() {
-    return last == null ? new Context(step, run, false, false) : last.context();
+    return last == null ? new Context(step, run, Decision.Scope.SNAPSHOT) : last.context();
   }
 
   private Outcome outcome(Status status, @Nullable Failure failure) {
@@ -237,7 +225,7 @@ final class StepRunner {
     List<CheckResult> checks =
         last == null
             ? List.of()
-            : last.checks().stream()
+            : last.checks(status == Status.SUCCEEDED).stream()
                 .map(
                     check ->
                         new CheckResult(
@@ -253,7 +241,7 @@ final class StepRunner {
             step.name(),
             step.engine().name(),
             status,
-            last != null && last.context().isIncremental(),
+            last != null && last.context().scope() == Decision.Scope.INCREMENTAL,
             secrets.mask(reason),
             started,
             Duration.between(started, Instant.now()),

@@ -40,7 +40,7 @@ final class Supervisor {
   }
 
   /** Returns why the try failed, if it did. */
-  Optional<Throwable> run(Step step, Try attempt) {
+  Optional<Throwable> run(Step step, Attempt attempt) {
     CompletableFuture<Optional<Throwable>> outcome = new CompletableFuture<>();
     Thread worker =
         Threads.daemon(

@@ -3,8 +3,7 @@ package dev.millrace.runtime.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.OutputSpec;
-import dev.millrace.api.StoreSpec;
-import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.decide.Effect;
 import dev.millrace.runtime.plan.Binding;
 import dev.millrace.runtime.plan.Step;
 import java.util.ArrayDeque;
@@ -16,12 +15,9 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Who reads whose unstored results in a plan. */
@@ -80,19 +76,18 @@ final class Topology {
   }
 
   /**
-   * Whether a full refresh applies to the step. One that only passes rows on must not fetch them
-   * again for a reader that still has them.
+   * Whether state that the step changes would move on before its readers have stored what it gives
+   * them. A value can wait for them only where no dataset's commit takes the state along.
    */
-  boolean canBeRefreshed(Step step) {
-    return storesOutput(step)
-        || !feeds(
-            step,
-            reader -> storesOutput(reader) ? mayKeepLog(reader) : !readers.containsKey(reader));
-  }
-
-  /** Whether the step has readers, and no output with which its state could be committed. */
-  boolean onlyPassesOn(Step step) {
-    return !storesOutput(step) && readers.containsKey(step);
+  boolean passesOnUnsafely(Step step) {
+    boolean passesFrames =
+        step.definition().outputs().stream()
+            .anyMatch(
+                output ->
+                    output.store() == null
+                        && output.delivery() == OutputSpec.Delivery.FRAME
+                        && (readings(step, output.name()) > 0 || step.hasReadersLeftOut()));
+    return passesFrames || (!step.definition().datasets().isEmpty() && feedsAccumulated(step));
   }
 
   /** The steps whose results flow into this one. */
@@ -100,50 +95,15 @@ final class Topology {
     return reach(step, each -> resultsReadBy(each).stream().map(Binding.FromResult::step).toList());
   }
 
-  /** Whether a reader of the step's results keeps the rows of earlier runs. */
-  boolean feedsLastingRows(Step step) {
-    return feeds(step, Topology::keepsEarlierRows);
-  }
-
-  /** A reader in this run that would lack the step's rows for good if it missed them once. */
-  Optional<Step> lastingReader(Step step) {
-    return reach(step, this::readers).stream().filter(Topology::keepsEarlierRows).findFirst();
-  }
-
-  private static boolean keepsEarlierRows(Step step) {
-    return accumulates(step) || mayKeepLog(step);
-  }
-
-  /** Whether the step builds on its earlier rows, until a full refresh clears them. */
-  static boolean accumulates(Step step) {
-    return step.definition().incremental().isPresent()
-        || stores(step).anyMatch(store -> store.mode().isKeyed());
-  }
-
-  /** A reader that the selection left out may be of any kind. */
-  private boolean feeds(Step step, Predicate<Step> kind) {
+  /**
+   * Whether a reader of the step's results may keep the rows of earlier runs, as may any that the
+   * selection left out.
+   */
+  boolean feedsAccumulated(Step step) {
     return step.hasReadersLeftOut()
         || reach(step, this::readers).stream()
-            .anyMatch(reader -> reader.hasReadersLeftOut() || kind.test(reader));
-  }
-
-  /** Whether the step may append without being incremental, which no full refresh undoes. */
-  static boolean mayKeepLog(Step step) {
-    return step.definition().incremental().isEmpty()
-        && step.definition().outputs().stream()
             .anyMatch(
-                output ->
-                    output.store() != null
-                        && (output.store().mode() == WriteMode.APPEND
-                            || (!output.isReturned() && !output.store().mode().isKeyed())));
-  }
-
-  private static boolean storesOutput(Step step) {
-    return stores(step).findAny().isPresent();
-  }
-
-  static Stream<StoreSpec> stores(Step step) {
-    return step.definition().outputs().stream().map(OutputSpec::store).filter(Objects::nonNull);
+                reader -> reader.hasReadersLeftOut() || Effect.mayAccumulate(reader.definition()));
   }
 
   /** What is reached from {@code start} by {@code next}, itself left out, in the plan's order. */

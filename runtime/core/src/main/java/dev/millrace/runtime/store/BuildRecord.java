@@ -1,49 +1,44 @@
 package dev.millrace.runtime.store;
 
+import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
-import java.util.Map;
-import java.util.UUID;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one version of a dataset was built from. It never changes, and a table property of the same
- * commit names it.
+ * What one version of a dataset was built from.
  *
+ * @param table the table's id, or null while an emitter has had no batch to make it with
  * @param files the digest of the table's files at {@code version}
- * @param attempt null on the commit that finished its build
+ * @param intact false if that version also has another writer's change
+ * @param base for an open build, the version before its first batch, which readers get
+ * @param siblings all datasets of the build, this one too
  */
 public record BuildRecord(
-    String name, Build build, long version, FileDigest files, @Nullable Attempt attempt) {
-  /** The table property that names the record. */
-  public static final String PROPERTY = "millrace.build";
+    Build build,
+    Role role,
+    @Nullable String table,
+    long version,
+    FileDigest files,
+    boolean intact,
+    long base,
+    List<Sibling> siblings) {
 
-  public static BuildRecord create(
-      Build build, long version, FileDigest files, @Nullable Attempt attempt) {
-    return new BuildRecord(version + "-" + UUID.randomUUID(), build, version, files, attempt);
-  }
-
-  /** The name of the record that this version of a table points to. */
-  public static @Nullable String nameIn(@Nullable TableVersion table) {
-    return table == null ? null : table.properties().get(PROPERTY);
-  }
-
-  /** The properties that point to this record. */
-  public Map<String, String> properties() {
-    return Map.of(PROPERTY, name);
-  }
+  /** A version of a dataset. The table's id finds it after a rename. */
+  public record Sibling(DatasetName dataset, String table, long version) {}
 
   /**
-   * Whether the table has the rows that it had at this record's version: no commit since has
-   * changed data, or the files are the same again.
+   * Whether the table has the rows that the build left: no commit since has changed data, or the
+   * files are the same again.
    */
-  public boolean describes(TableVersion table) {
-    return table.version() == version
-        || (table.version() > version
-            && table
+  public boolean describes(TableVersion latest) {
+    return intact
+        && (latest.version() == version
+            || latest
                 .commitsAfter(version)
                 .filter(commits -> commits.stream().noneMatch(TableCommit::changesData))
-                .isPresent())
-        || FileDigest.of(table.files()).equals(files);
+                .isPresent()
+            || FileDigest.of(latest.files()).equals(files));
   }
 }

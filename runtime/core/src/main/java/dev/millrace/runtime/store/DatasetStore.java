@@ -1,15 +1,22 @@
 package dev.millrace.runtime.store;
 
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.Materializer;
+import dev.millrace.runtime.storage.StoredJson;
 import dev.millrace.runtime.table.TableVersion;
+import java.io.IOException;
+import java.net.URI;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
- * Tables and their build records. Runs, previews and tests make every decision against this, and
- * differ only in which store they get.
+ * A warehouse's tables, and the files that Millrace keeps beside them. Runs, previews and tests do
+ * the same things to this, and differ only in which store they get.
+ *
+ * <p>A path is relative to the warehouse, with {@code /} between its parts.
  */
 public interface DatasetStore {
   /** By alias. */
@@ -20,23 +27,39 @@ public interface DatasetStore {
   /** Why no table can be made under this alias. */
   Optional<String> obstacle(DatasetName dataset);
 
-  /** None when the record is missing or damaged. */
-  Optional<BuildRecord> record(DatasetName dataset, String name);
+  /** What a {@link Materializer} knows the table by. */
+  URI uri(DatasetName dataset);
 
-  /** Keeps a record durably, before the commit that points to it. */
-  void keep(DatasetName dataset, BuildRecord record);
+  /** Where a file of the table lies. As a path, this is valid in a clone of the table too. */
+  URI locate(DatasetName dataset, DataFile file);
 
-  /**
-   * Notes that a record's build has finished, which spares readers a look at the dataset that
-   * closed it.
-   */
-  void markFinished(DatasetName dataset, String record);
+  /** What writes the tables. The engine is opened only if it is needed. */
+  Materializer materializer(Supplier<Engine<?>> engine);
 
-  boolean isMarkedFinished(DatasetName dataset, String record);
+  /** The store in a folder of this one. */
+  DatasetStore within(String folder);
 
-  Optional<LooseState> looseState(String pipeline, String transform);
+  Optional<byte[]> read(String path);
 
-  void keepLooseState(String pipeline, String transform, LooseState state);
+  /** The names in a folder, or none when it does not exist. */
+  List<String> names(String folder);
 
-  TableWriter writer(DatasetName dataset, Supplier<Engine<?>> engine);
+  /** Makes or replaces a file in one step. It is durable when this returns. */
+  void write(String path, byte[] content);
+
+  /** Deletes a file, or a folder with its tables, if it exists. */
+  void delete(String path);
+
+  /** Moves a dataset's folder. Calling it again finishes a move that was cut short. */
+  void move(DatasetName from, DatasetName to);
+
+  /** None when the file is missing or damaged. Fails if a newer release wrote it. */
+  default Optional<StoredJson> readJson(String path) {
+    try {
+      Optional<byte[]> content = read(path);
+      return content.isEmpty() ? Optional.empty() : Optional.of(StoredJson.of(content.get(), path));
+    } catch (IOException e) {
+      return Optional.empty();
+    }
+  }
 }

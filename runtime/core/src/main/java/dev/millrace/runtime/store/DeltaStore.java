@@ -1,39 +1,28 @@
 package dev.millrace.runtime.store;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.Materializer;
-import dev.millrace.api.spi.StagedWrite;
-import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.storage.Location;
-import dev.millrace.runtime.storage.StoredJson;
 import dev.millrace.runtime.table.TableVersion;
 import java.io.IOException;
 import java.net.URI;
-import java.net.URLEncoder;
 import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Supplier;
 
 /** Datasets as Delta tables below one folder. */
 public final class DeltaStore implements DatasetStore {
-  static final String BRANCHES = "_branches";
-  private static final String STATE = "_state";
-  private static final String RECORDS = "_millrace";
   static final String LOG = "_delta_log";
-  private static final Set<String> RESERVED = Set.of(BRANCHES, STATE, RECORDS, LOG);
+  private static final Set<String> RESERVED =
+      Set.of(Branches.FOLDER, NamedStates.FOLDER, Records.FOLDER, LOG);
 
   private final Location root;
 
@@ -45,12 +34,8 @@ public final class DeltaStore implements DatasetStore {
     return root;
   }
 
-  public Location folder(DatasetName dataset) {
+  private Location folder(DatasetName dataset) {
     return root.resolve(dataset.alias());
-  }
-
-  Location records(DatasetName dataset) {
-    return folder(dataset).resolve(RECORDS);
   }
 
   @Override
@@ -109,14 +94,13 @@ public final class DeltaStore implements DatasetStore {
       }
       folder = folder.resolve(part);
     }
-    // The records' folder is made before any data, so a first write that died leaves a folder that
-    // is still ours.
+    // An emitter that has had no batch has records and no table.
     List<String> names =
         children(folder).stream()
             .map(child -> child.location().name())
             .filter(name -> !name.startsWith("."))
             .toList();
-    return names.isEmpty() || names.contains(RECORDS)
+    return names.isEmpty() || names.contains(Records.FOLDER)
         ? Optional.empty()
         : Optional.of(
             "the folder "
@@ -127,97 +111,19 @@ public final class DeltaStore implements DatasetStore {
   }
 
   @Override
-  public Optional<BuildRecord> record(DatasetName dataset, String name) {
-    try {
-      return Optional.of(RecordFormat.read(recordFile(dataset, name, ".json"), name));
-    } catch (IOException e) {
-      return Optional.empty();
-    }
+  public URI uri(DatasetName dataset) {
+    return folder(dataset).uri();
   }
 
   @Override
-  public void keep(DatasetName dataset, BuildRecord record) {
-    Location file = recordFile(dataset, record.name(), ".json");
-    try {
-      RecordFormat.write(file, record);
-    } catch (IOException e) {
-      throw cannotWrite(file, e);
-    }
+  public URI locate(DatasetName dataset, DataFile file) {
+    return DeltaTables.locate(folder(dataset), file).uri();
   }
 
   @Override
-  public void markFinished(DatasetName dataset, String record) {
-    touch(recordFile(dataset, record, ".finished"));
-  }
-
-  @Override
-  public boolean isMarkedFinished(DatasetName dataset, String record) {
-    return isFile(recordFile(dataset, record, ".finished"));
-  }
-
-  @Override
-  public Optional<LooseState> looseState(String pipeline, String transform) {
-    Location file = stateFile(pipeline, transform);
-    try {
-      StoredJson json = StoredJson.read(file);
-      return Optional.of(
-          new LooseState(json.object("state").toTextMap(), json.textOrNull("clearedReader")));
-    } catch (NoSuchFileException e) {
-      return Optional.empty();
-    } catch (IOException e) {
-      throw new MillraceException(
-          "Cannot read the state in "
-              + file
-              + ": "
-              + e.getMessage()
-              + ". Put the file back, or delete it to start from no state.",
-          e);
-    }
-  }
-
-  @Override
-  public void keepLooseState(String pipeline, String transform, LooseState state) {
-    Location file = stateFile(pipeline, transform);
-    Map<String, Object> json = new TreeMap<>(Map.of("state", new TreeMap<>(state.values())));
-    if (state.clearedReader() != null) {
-      json.put("clearedReader", state.clearedReader());
-    }
-    try {
-      StoredJson.write(file, json);
-    } catch (IOException e) {
-      throw cannotWrite(file, e);
-    }
-  }
-
-  @Override
-  public TableWriter writer(DatasetName dataset, Supplier<Engine<?>> engine) {
-    URI table = folder(dataset).uri();
-    return new TableWriter() {
-      @Override
-      public StagedWrite stage(
-          Plan rows, long expectedVersion, List<String> partitionBy, boolean replacesSchema) {
-        if (expectedVersion == Materializer.NO_TABLE) {
-          claim(dataset);
-        }
-        return materializer(engine.get())
-            .stage(rows, new WriteTarget(table, expectedVersion, partitionBy, replacesSchema));
-      }
-
-      @Override
-      public long amend(
-          long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
-        return materializer(engine.get()).amend(table, expectedVersion, remove, properties);
-      }
-
-      @Override
-      public long restore(long expectedVersion, long toVersion) {
-        return materializer(engine.get()).restore(table, expectedVersion, toVersion);
-      }
-    };
-  }
-
-  static Materializer materializer(Engine<?> engine) {
+  public Materializer materializer(Supplier<Engine<?>> engine) {
     return engine
+        .get()
         .materializer()
         .orElseThrow(
             () ->
@@ -225,21 +131,52 @@ public final class DeltaStore implements DatasetStore {
                     "This engine cannot write Delta tables. Use the spark engine."));
   }
 
-  private void claim(DatasetName dataset) {
-    touch(records(dataset).resolve("claimed"));
+  @Override
+  public DeltaStore within(String folder) {
+    return new DeltaStore(root.resolve(folder));
   }
 
-  private Location recordFile(DatasetName dataset, String name, String ending) {
-    return records(dataset).resolve(encode(name) + ending);
+  @Override
+  public Optional<byte[]> read(String path) {
+    try {
+      return Optional.of(root.resolve(path).readAllBytes());
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw cannotRead(root.resolve(path), e);
+    }
   }
 
-  private Location stateFile(String pipeline, String transform) {
-    return root.resolve(STATE).resolve(encode(pipeline) + "@" + encode(transform) + ".json");
+  @Override
+  public List<String> names(String folder) {
+    return children(root.resolve(folder)).stream().map(entry -> entry.location().name()).toList();
   }
 
-  /** Any text as one part of a path. */
-  private static String encode(String text) {
-    return URLEncoder.encode(text, UTF_8).replace("*", "%2A");
+  @Override
+  public void write(String path, byte[] content) {
+    try {
+      root.resolve(path).write(content);
+    } catch (IOException e) {
+      throw cannotWrite(root.resolve(path), e);
+    }
+  }
+
+  @Override
+  public void delete(String path) {
+    try {
+      root.resolve(path).delete();
+    } catch (IOException e) {
+      throw cannotWrite(root.resolve(path), e);
+    }
+  }
+
+  @Override
+  public void move(DatasetName from, DatasetName to) {
+    try {
+      folder(from).moveTo(folder(to));
+    } catch (IOException e) {
+      throw cannotWrite(folder(to), e);
+    }
   }
 
   private static boolean isTable(Location folder) {
@@ -265,27 +202,11 @@ public final class DeltaStore implements DatasetStore {
     }
   }
 
-  static List<Location.Entry> children(Location folder) {
+  private static List<Location.Entry> children(Location folder) {
     try {
       return folder.list();
     } catch (IOException e) {
       throw cannotRead(folder, e);
-    }
-  }
-
-  private static void touch(Location file) {
-    try {
-      file.write(new byte[0]);
-    } catch (IOException e) {
-      throw cannotWrite(file, e);
-    }
-  }
-
-  static void delete(Location location) {
-    try {
-      location.delete();
-    } catch (IOException e) {
-      throw cannotWrite(location, e);
     }
   }
 

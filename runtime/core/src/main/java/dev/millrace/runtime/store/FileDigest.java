@@ -17,7 +17,7 @@ public record FileDigest(long high, long low) {
     return EMPTY.toggle(files);
   }
 
-  static FileDigest parse(String text) {
+  public static FileDigest parse(String text) {
     UUID bits = UUID.fromString(text);
     return new FileDigest(bits.getMostSignificantBits(), bits.getLeastSignificantBits());
   }

@@ -9,32 +9,25 @@ public sealed interface InputPosition {
   /**
    * A version of a Delta table or a dataset.
    *
-   * @param build the build that made the version, which tells apart two copies of one table that
-   *     went different ways
+   * @param committed when that version was, in milliseconds, or -1 where that is not known. It
+   *     tells apart two copies of one table that went different ways
+   * @param columns the table's {@link TableVersion#columnIds}, where known
    */
-  record Table(String id, long version, FileDigest files, Schema schema, @Nullable String build)
+  record Table(
+      String id,
+      long version,
+      long committed,
+      FileDigest files,
+      Schema schema,
+      @Nullable Map<String, String> columns)
       implements InputPosition {}
 
   /**
-   * Files by relative path, those that retention has since removed included.
+   * A set of files.
    *
    * @param decision how they were read, when any was
    */
-  record Files(Map<String, FileMark> files, @Nullable String decision) implements InputPosition {}
-
-  /** What a file is known by. The time only saves hashing a file again. */
-  record FileMark(long size, String hash, long modified) {
-    private static final long NO_TIME = -1;
-
-    /** The mark of a file that is gone, and lives on in the batches of an unfinished build. */
-    public FileMark asKept() {
-      return new FileMark(size, hash, NO_TIME);
-    }
-
-    public boolean isKept() {
-      return modified == NO_TIME;
-    }
-  }
+  record Files(FileList list, @Nullable String decision) implements InputPosition {}
 
   /** Rows that have no versions, such as a database's. */
   record Unversioned() implements InputPosition {}

@@ -1,50 +1,56 @@
 package dev.millrace.runtime.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.MillraceException;
-import dev.millrace.api.batch.Batch;
-import dev.millrace.api.batch.BatchReader;
-import dev.millrace.api.frame.Schema;
-import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.MemorySource;
-import dev.millrace.api.spi.StagedWrite;
-import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
-import java.time.Instant;
-import java.util.Comparator;
-import java.util.HashMap;
-import java.util.HashSet;
+import java.net.URI;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Datasets in memory, with the versions and files that Delta would give them. */
 public final class MemoryStore implements DatasetStore {
-  private final Map<DatasetName, MemoryTable> tables = new ConcurrentHashMap<>();
-  private final Map<String, MemorySource> contents = new ConcurrentHashMap<>();
-  private final Map<String, BuildRecord> records = new ConcurrentHashMap<>();
-  private final Set<String> finished = ConcurrentHashMap.newKeySet();
-  private final Map<List<String>, LooseState> states = new ConcurrentHashMap<>();
+  private final NavigableMap<String, MemoryTable> tables;
+  private final NavigableMap<String, byte[]> files;
+  private final Map<String, MemorySource> contents;
+
+  /** What comes before each path of this store in the maps, which a branch shares with main. */
+  private final String prefix;
+
+  public MemoryStore() {
+    this.tables = new ConcurrentSkipListMap<>();
+    this.files = new ConcurrentSkipListMap<>();
+    this.contents = new ConcurrentHashMap<>();
+    this.prefix = "/";
+  }
+
+  private MemoryStore(MemoryStore outer, String folder) {
+    this.tables = outer.tables;
+    this.files = outer.files;
+    this.contents = outer.contents;
+    this.prefix = outer.prefix + folder + "/";
+  }
 
   @Override
   public List<DatasetName> list() {
-    return tables.keySet().stream().sorted(Comparator.comparing(DatasetName::alias)).toList();
+    return below(tables, prefix).keySet().stream()
+        .map(path -> path.substring(prefix.length()))
+        .filter(alias -> !alias.startsWith(Branches.FOLDER + "/"))
+        .map(DatasetName::new)
+        .toList();
   }
 
   @Override
   public Optional<TableVersion> latest(DatasetName dataset) {
-    return Optional.ofNullable(tables.get(dataset));
+    return Optional.ofNullable(tables.get(prefix + dataset));
   }
 
   @Override
@@ -53,178 +59,64 @@ public final class MemoryStore implements DatasetStore {
   }
 
   @Override
-  public Optional<BuildRecord> record(DatasetName dataset, String name) {
-    return Optional.ofNullable(records.get(name));
+  public URI uri(DatasetName dataset) {
+    return MemoryTables.uri(prefix + dataset);
   }
 
   @Override
-  public void keep(DatasetName dataset, BuildRecord record) {
-    records.put(record.name(), record);
+  public URI locate(DatasetName dataset, DataFile file) {
+    return URI.create(file.path());
   }
 
   @Override
-  public void markFinished(DatasetName dataset, String record) {
-    finished.add(record);
+  public Materializer materializer(Supplier<Engine<?>> engine) {
+    return new MemoryTables(tables, contents, engine);
   }
 
   @Override
-  public boolean isMarkedFinished(DatasetName dataset, String record) {
-    return finished.contains(record);
+  public DatasetStore within(String folder) {
+    return new MemoryStore(this, folder);
   }
 
   @Override
-  public Optional<LooseState> looseState(String pipeline, String transform) {
-    return Optional.ofNullable(states.get(List.of(pipeline, transform)));
+  public Optional<byte[]> read(String path) {
+    return Optional.ofNullable(files.get(prefix + path));
   }
 
   @Override
-  public void keepLooseState(String pipeline, String transform, LooseState state) {
-    states.put(List.of(pipeline, transform), state);
+  public List<String> names(String folder) {
+    String inside = folder.isEmpty() ? prefix : prefix + folder + "/";
+    return Stream.of(files, tables)
+        .flatMap(all -> below(all, inside).keySet().stream())
+        .map(path -> path.substring(inside.length()).split("/", 2)[0])
+        .distinct()
+        .toList();
   }
 
   @Override
-  public TableWriter writer(DatasetName dataset, Supplier<Engine<?>> engine) {
-    return new Writer(dataset, engine);
+  public void write(String path, byte[] content) {
+    files.put(prefix + path, content);
   }
 
-  private final class Writer implements TableWriter {
-    private final DatasetName dataset;
-    private final Supplier<Engine<?>> engine;
-
-    Writer(DatasetName dataset, Supplier<Engine<?>> engine) {
-      this.dataset = dataset;
-      this.engine = engine;
-    }
-
-    @Override
-    public StagedWrite stage(
-        Plan rows, long expectedVersion, List<String> partitionBy, boolean replacesSchema) {
-      BatchReader reader =
-          rows instanceof Plan.Scan scan ? scan.source().read() : engine.get().rows(rows);
-      MemorySource content = new MemorySource(dataset.alias(), rows.schema(), reader.toList());
-      partitionBy.forEach(column -> rejectEmptyText(content, column));
-      String path = UUID.randomUUID().toString();
-      List<DataFile> files =
-          content.rowCount() == 0
-              ? List.of()
-              : List.of(
-                  new DataFile(
-                      path, content.estimatedBytes(), 0, Map.of(), content.rowCount(), null, null));
-      return new StagedWrite() {
-        @Override
-        public List<DataFile> files() {
-          return files;
-        }
-
-        @Override
-        public Plan rows() {
-          return new Plan.Scan(content);
-        }
-
-        @Override
-        public @Nullable String layout() {
-          return null;
-        }
-
-        @Override
-        public long commit(List<DataFile> remove, Map<String, String> properties) {
-          contents.put(path, content);
-          return publish(
-              expectedVersion,
-              content.schema(),
-              partitionBy,
-              files,
-              remove,
-              withCurrent(properties));
-        }
-
-        @Override
-        public void discard() {}
-      };
-    }
-
-    @Override
-    public long amend(long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
-      MemoryTable table = requireNonNull(tables.get(dataset));
-      return publish(
-          expectedVersion,
-          table.schema(),
-          table.partitionBy(),
-          List.of(),
-          remove,
-          withCurrent(properties));
-    }
-
-    @Override
-    public long restore(long expectedVersion, long toVersion) {
-      MemoryTable table = requireNonNull(tables.get(dataset));
-      TableVersion earlier = table.at(toVersion).orElseThrow();
-      return publish(
-          expectedVersion,
-          earlier.schema(),
-          earlier.partitionBy(),
-          minus(earlier.files(), table.files()),
-          minus(table.files(), earlier.files()),
-          earlier.properties());
-    }
-
-    private Map<String, String> withCurrent(Map<String, String> properties) {
-      Map<String, String> all =
-          new HashMap<>(latest(dataset).map(TableVersion::properties).orElse(Map.of()));
-      all.putAll(properties);
-      return all;
-    }
-
-    private long publish(
-        long expectedVersion,
-        Schema schema,
-        List<String> partitionBy,
-        List<DataFile> add,
-        List<DataFile> remove,
-        Map<String, String> properties) {
-      tables.compute(
-          dataset,
-          (name, before) -> {
-            if ((before == null ? Materializer.NO_TABLE : before.version()) != expectedVersion) {
-              throw new MillraceException(
-                  "Dataset '"
-                      + name
-                      + "' was changed by another writer, so nothing was committed. Run again.");
-            }
-            List<DataFile> kept = before == null ? List.of() : minus(before.files(), remove);
-            return new MemoryTable(
-                before == null ? UUID.randomUUID().toString() : before.id(),
-                schema,
-                partitionBy,
-                properties,
-                Stream.concat(kept.stream(), add.stream()).toList(),
-                new TableCommit(
-                    expectedVersion + 1, Instant.now(), "WRITE", add, remove, properties),
-                before,
-                contents);
-          });
-      return expectedVersion + 1;
-    }
-
-    private void rejectEmptyText(MemorySource content, String column) {
-      int index = content.schema().indexOf(column);
-      for (Batch batch : content.batches()) {
-        for (int row = 0; row < batch.rows(); row++) {
-          if ("".equals(batch.column(index).get(row))) {
-            throw new MillraceException(
-                "Partition column '"
-                    + column
-                    + "' of '"
-                    + dataset
-                    + "' has an empty text, which Delta would turn into null. Replace it, or partition by another column.");
-          }
-        }
-      }
+  @Override
+  public void delete(String path) {
+    for (NavigableMap<String, ?> all : List.of(files, tables)) {
+      all.remove(prefix + path);
+      below(all, prefix + path + "/").clear();
     }
   }
 
-  private static List<DataFile> minus(List<DataFile> files, List<DataFile> others) {
-    Set<DataFile> excluded = new HashSet<>(others);
-    return files.stream().filter(file -> !excluded.contains(file)).toList();
+  @Override
+  public void move(DatasetName from, DatasetName to) {
+    String inside = prefix + from + "/";
+    below(files, inside)
+        .forEach((path, content) -> write(to + "/" + path.substring(inside.length()), content));
+    Optional.ofNullable(tables.get(prefix + from))
+        .ifPresent(table -> tables.put(prefix + to, table));
+    delete(from.alias());
+  }
+
+  private static <T> Map<String, T> below(NavigableMap<String, T> all, String folder) {
+    return all.subMap(folder, folder + Character.MAX_VALUE);
   }
 }

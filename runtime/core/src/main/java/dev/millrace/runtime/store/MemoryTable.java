@@ -8,34 +8,86 @@ import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.Source;
+import dev.millrace.api.spi.TableChange;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A version of a table in memory.
  *
- * @param contents the rows of every file that the table ever had, by path
+ * @param lastCommit the last version that came from {@link Materializer#commit}
+ * @param contents the rows of every data file, by path
  */
 record MemoryTable(
     String id,
-    Schema schema,
-    List<String> partitionBy,
+    Layout layout,
     Map<String, String> properties,
     List<DataFile> files,
     TableCommit commit,
+    long lastCommit,
     @Nullable MemoryTable before,
     Map<String, MemorySource> contents)
     implements TableVersion {
+
+  /** As text, this is the partition columns and then the schema. */
+  record Layout(Schema schema, List<String> partitionBy) {
+    private static final String SEPARATOR = "\0";
+
+    static Layout parse(String text) {
+      List<String> parts = List.of(text.split(SEPARATOR, -1));
+      return new Layout(
+          Schema.parse(parts.get(parts.size() - 1)), parts.subList(0, parts.size() - 1));
+    }
+
+    String toText() {
+      return partitionBy.stream().map(column -> column + SEPARATOR).collect(Collectors.joining())
+          + schema;
+    }
+  }
+
+  static MemoryTable after(
+      @Nullable MemoryTable before,
+      TableChange change,
+      boolean marked,
+      Map<String, String> properties,
+      Map<String, MemorySource> contents) {
+    long version = change.expectedVersion() + 1;
+    List<DataFile> kept =
+        before == null ? List.of() : DataFiles.minus(before.files, change.remove());
+    boolean changesData = change.operation() != TableChange.Operation.REWRITE;
+    return new MemoryTable(
+        before == null ? UUID.randomUUID().toString() : before.id,
+        change.layout() == null ? requireNonNull(before).layout : Layout.parse(change.layout()),
+        before == null ? properties : before.properties,
+        Stream.concat(kept.stream(), change.add().stream()).toList(),
+        new TableCommit(
+            version,
+            Instant.now(),
+            switch (change.operation()) {
+              case APPEND, OVERWRITE -> "WRITE";
+              default -> change.operation().name();
+            },
+            changesData ? change.add() : List.of(),
+            changesData ? change.remove() : List.of(),
+            null),
+        marked ? version : before == null ? Materializer.NO_TABLE : before.lastCommit,
+        before,
+        contents);
+  }
 
   @Override
   public long version() {
@@ -43,7 +95,24 @@ record MemoryTable(
   }
 
   @Override
+  public Schema schema() {
+    return layout.schema();
+  }
+
+  @Override
+  public List<String> partitionBy() {
+    return layout.partitionBy();
+  }
+
+  /** Every file that a version has had, but for those that a clone began with. */
+  List<DataFile> ownFiles() {
+    List<DataFile> cloned = properties.isEmpty() ? List.of() : back(0).orElseThrow().files;
+    return DataFiles.minus(backwards().flatMap(table -> table.files.stream()).toList(), cloned);
+  }
+
+  @Override
   public Source read(String name, List<DataFile> wanted, @Nullable String fileColumn) {
+    Schema schema = schema();
     Schema columns =
         fileColumn == null ? schema : schema.plus(List.of(new Field(fileColumn, Type.STRING)));
     List<Batch> batches = new ArrayList<>();
@@ -72,10 +141,11 @@ record MemoryTable(
 
   @Override
   public Optional<TableVersion> at(long version) {
-    return backwards()
-        .filter(table -> table.version() == version)
-        .findFirst()
-        .map(TableVersion.class::cast);
+    return back(version).map(TableVersion.class::cast);
+  }
+
+  Optional<MemoryTable> back(long version) {
+    return backwards().filter(table -> table.version() == version).findFirst();
   }
 
   @Override

@@ -1,29 +1,24 @@
 package dev.millrace.runtime.store;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.OutputSpec;
-import dev.millrace.api.StoreSpec;
-import dev.millrace.api.TransformDefinition;
-import dev.millrace.api.spi.Engine;
+import dev.millrace.api.spi.Materializer;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Datasets as one run sees them: its own store and, for a branch or a preview, the warehouse
- * underneath, which is only read.
+ * underneath, which is only read. A manifest that is still to be applied is seen as not there yet,
+ * so the datasets of one build always go together.
  */
 public final class Warehouse {
-  private final Object noting = new Object();
   private final DatasetStore store;
   private final @Nullable Warehouse under;
   private final Set<DatasetName> hidden;
@@ -39,7 +34,7 @@ public final class Warehouse {
   }
 
   /** A branch whose own tables are in {@code branch}. */
-  public Warehouse branchedInto(DeltaStore branch) {
+  public Warehouse branchedInto(DatasetStore branch) {
     return new Warehouse(branch, this, Set.of());
   }
 
@@ -53,6 +48,11 @@ public final class Warehouse {
     return store;
   }
 
+  /** The warehouse that a branch or a preview goes on from. */
+  public Optional<Warehouse> under() {
+    return Optional.ofNullable(under);
+  }
+
   public List<DatasetName> list() {
     Stream<DatasetName> inherited = under == null ? Stream.empty() : under.list().stream();
     return Stream.concat(store.list().stream(), inherited)
@@ -63,7 +63,12 @@ public final class Warehouse {
 
   /** The latest version, whether or not its build finished. */
   public Optional<TableVersion> latest(DatasetName dataset) {
-    return store.latest(dataset).or(() -> under == null ? Optional.empty() : under.latest(dataset));
+    return store.latest(dataset).or(() -> under().flatMap(main -> main.latest(dataset)));
+  }
+
+  /** The latest version of the store's own table. */
+  long versionOf(DatasetName dataset) {
+    return store.latest(dataset).map(TableVersion::version).orElse(Materializer.NO_TABLE);
   }
 
   /** A table keeps answering to its id on a branch that has its own copy. */
@@ -71,143 +76,81 @@ public final class Warehouse {
     return store.list().stream()
         .filter(dataset -> store.latest(dataset).filter(table -> table.id().equals(id)).isPresent())
         .findFirst()
-        .or(() -> under == null ? Optional.empty() : under.findById(id));
+        .or(() -> under().flatMap(main -> main.findById(id)));
+  }
+
+  /** The datasets that a manifest is still to be applied to. */
+  public Set<DatasetName> pending() {
+    return pendingParts().map(Manifest.Part::dataset).collect(Collectors.toSet());
+  }
+
+  private Stream<Manifest.Part> pendingParts() {
+    return new PendingManifests(store)
+        .read().values().stream().flatMap(each -> each.parts().stream());
   }
 
   public DatasetState state(DatasetName dataset) {
-    TableVersion table = store.latest(dataset).orElse(null);
-    if (table != null) {
-      return stateOf(dataset, table);
+    DatasetState own = ownState(dataset);
+    if (own.table() != null
+        || own.finished() != null
+        || under == null
+        || hidden.contains(dataset)) {
+      return own;
     }
-    if (under == null || hidden.contains(dataset)) {
+    DatasetState main = under.state(dataset);
+    return main.exists() || main.finished() != null
+        ? new DatasetState(dataset, main.readable().orElse(null), main.finished(), null, true)
+        : own;
+  }
+
+  private DatasetState ownState(DatasetName dataset) {
+    Manifest.Part pending =
+        pendingParts().filter(part -> part.dataset().equals(dataset)).findFirst().orElse(null);
+    if (pending == null) {
+      TableVersion table = store.latest(dataset).orElse(null);
+      return stateOf(dataset, table, new Records(store, dataset).of(table).orElse(null));
+    }
+    if (pending.action() instanceof Manifest.Move || pending.action() instanceof Manifest.Drop) {
       return DatasetState.absent(dataset);
     }
-    DatasetState inherited = under.state(dataset);
-    return inherited
-        .readable()
-        .map(version -> new DatasetState(dataset, version, inherited.finished(), null, true))
-        .orElse(DatasetState.absent(dataset));
+    return stateOf(
+        dataset,
+        store
+            .latest(dataset)
+            .filter(table -> pending.version() >= 0)
+            .flatMap(table -> table.at(pending.version()))
+            .orElse(null),
+        pending.before());
   }
 
-  private DatasetState stateOf(DatasetName dataset, TableVersion table) {
-    BuildRecord latest = record(dataset, BuildRecord.nameIn(table)).orElse(null);
-    Attempt attempt = latest == null ? null : latest.attempt();
-    if (latest == null || attempt == null || isClosed(dataset, latest, attempt.closer())) {
+  private DatasetState stateOf(
+      DatasetName dataset, @Nullable TableVersion table, @Nullable BuildRecord latest) {
+    if (table == null || latest == null || !latest.build().stage().isOpen()) {
       return new DatasetState(dataset, table, latest, null, false);
     }
-    return new DatasetState(
-        dataset, table, record(dataset, attempt.finishedRecord()).orElse(null), latest, false);
+    BuildRecord finished =
+        new Records(store, dataset).atOrBefore(table.id(), latest.base()).orElse(null);
+    return new DatasetState(dataset, table, finished, latest, false);
   }
 
-  private boolean isClosed(
-      DatasetName dataset, BuildRecord waiting, Attempt.@Nullable Closer closer) {
-    return closer != null
-        && (store.isMarkedFinished(dataset, waiting.name()) || hasClosed(closer, waiting.build()));
+  /** The record of the last build at or before this version. */
+  public Optional<BuildRecord> record(DatasetName dataset, TableVersion version) {
+    return new Records(store, dataset)
+        .of(version)
+        .or(() -> under().flatMap(main -> main.record(dataset, version)));
   }
 
-  /**
-   * The closer has another record after any later build too, so the commits that followed its
-   * record decide, as long as its log has them.
-   */
-  private boolean hasClosed(Attempt.Closer closer, Build build) {
-    TableVersion table = store.latest(closer.dataset()).orElse(null);
-    if (Objects.equals(closer.recordBefore(), BuildRecord.nameIn(table))) {
-      return false;
-    }
-    if (table == null) {
-      return true;
-    }
-    BuildLog log = new BuildLog(this, closer.dataset(), table);
-    return !log.reachesBackTo(closer.recordBefore()) || log.hasFinished(build.id());
+  /** The state that is kept under a name, as {@link NamedStates#nameOf} gives it. */
+  public Optional<Map<String, String>> namedState(String name) {
+    return new NamedStates(store)
+        .read(name)
+        .or(() -> under().flatMap(main -> main.namedState(name)));
   }
 
-  public Optional<BuildRecord> record(DatasetName dataset, @Nullable String name) {
-    if (name == null) {
-      return Optional.empty();
-    }
-    return store
-        .record(dataset, name)
-        .or(() -> under == null ? Optional.empty() : under.record(dataset, name));
-  }
-
-  /** What a transform's last success left in {@code context.state()}. */
-  public Map<String, String> savedState(String pipeline, TransformDefinition transform) {
-    List<DatasetName> outputs =
-        transform.outputs().stream()
-            .map(OutputSpec::store)
-            .filter(Objects::nonNull)
-            .map(StoreSpec::dataset)
-            .toList();
-    // A quarantine's record has the state that its run began with, so a state file is later.
-    Optional<LooseState> loose =
-        outputs.isEmpty() ? looseState(pipeline, transform.name()) : Optional.empty();
-    if (loose.isPresent()) {
-      return loose.get().values();
-    }
-    for (DatasetName dataset : outputs.isEmpty() ? transform.datasets() : outputs) {
-      Build build = state(dataset).build();
-      if (build != null) {
-        return build.state();
-      }
-    }
-    return store
-        .looseState(pipeline, transform.name())
-        .map(LooseState::values)
-        .orElseGet(() -> under == null ? Map.of() : under.savedState(pipeline, transform));
-  }
-
-  public Optional<LooseState> looseState(String pipeline, String transform) {
-    return store
-        .looseState(pipeline, transform)
-        .or(() -> under == null ? Optional.empty() : under.looseState(pipeline, transform));
-  }
-
-  /** Notes beside a transform's state, if it has any, that a reader is about to lose its rows. */
-  public void noteCleared(String pipeline, String transform, String reader) {
-    // Readers commit side by side.
-    synchronized (noting) {
-      looseState(pipeline, transform)
-          .filter(state -> state.clearedReader() == null && !state.values().isEmpty())
-          .ifPresent(
-              state ->
-                  store.keepLooseState(
-                      pipeline, transform, new LooseState(state.values(), reader)));
-    }
-  }
-
-  /** Makes an earlier version the latest again, and returns the new version. */
-  public long restore(
-      DatasetName dataset, TableVersion latest, TableVersion earlier, Supplier<Engine<?>> engine) {
-    DatasetState then = stateOf(dataset, earlier);
-    BuildRecord record = then.unfinished() == null && then.isIntact() ? then.finished() : null;
-    TableWriter writer = store.writer(dataset, engine);
-    long restored = writer.restore(latest.version(), earlier.version());
-    FileDigest files = FileDigest.of(earlier.files());
-    if (record == null || record.files().equals(files)) {
-      return restored;
-    }
-    // That version was compacted after its build, so its record would not recognise it.
-    BuildRecord renewed = BuildRecord.create(record.build(), restored + 1, files, null);
-    store.keep(dataset, renewed);
-    return writer.amend(restored, List.of(), renewed.properties());
-  }
-
-  /** The table that a branch's table was forked from, and the version at which it was. */
-  public Optional<Fork> forkOf(DatasetName dataset, TableVersion table) {
-    return under != null && under.store instanceof DeltaStore main
-        ? Fork.find(main, dataset, table)
-        : Optional.empty();
-  }
-
-  /**
-   * Gives a branch its own table with the inherited rows and build record, without copying data.
-   */
-  public DatasetState fork(DatasetState inherited, Engine<?> engine) {
-    Fork.create(
-        (DeltaStore) requireNonNull(under).store,
-        (DeltaStore) store,
-        inherited,
-        DeltaStore.materializer(engine));
-    return state(inherited.name());
+  /** The names that have a state. */
+  public Set<String> namedStates() {
+    Set<String> names = new TreeSet<>(new NamedStates(store).names());
+    under().ifPresent(main -> names.addAll(main.namedStates()));
+    return names;
   }
 }

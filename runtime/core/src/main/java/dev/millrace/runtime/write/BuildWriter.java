@@ -2,303 +2,433 @@ package dev.millrace.runtime.write;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.CheckSpec;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
-import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spi.TableChange;
 import dev.millrace.runtime.check.Checker;
+import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.check.Verdicts;
 import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.Effect;
+import dev.millrace.runtime.decide.Request;
+import dev.millrace.runtime.decide.SavedState;
+import dev.millrace.runtime.decide.WayOn;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.plan.Step;
-import dev.millrace.runtime.store.Attempt;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.BuildRecord;
 import dev.millrace.runtime.store.DatasetState;
+import dev.millrace.runtime.store.Manifest;
+import dev.millrace.runtime.store.Role;
 import dev.millrace.runtime.store.Warehouse;
-import dev.millrace.runtime.table.TableVersion;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Writes all datasets of one try of one transform: stages and checks everything, and only then
- * commits. Used by one thread at a time.
+ * Writes all datasets of one attempt at one transform: stages and checks everything, and then
+ * commits one manifest. Used by one thread at a time.
  */
 public final class BuildWriter implements AutoCloseable {
-  /** Where commits happen. */
-  public interface Gate {
-    /**
-     * Runs commits that must not be cut short, if this try and its writer's lock are still good.
-     */
-    void pass(Runnable commits);
-
-    /** As {@link #pass}, for the commits that finish the build. */
-    void finish(Runnable commits);
-
-    /** Called before each commit. */
-    void checkLock();
-
-    void committed(DatasetName dataset, long version);
-  }
+  private final Step step;
+  private final Decision.Run decision;
+  private final Set<String> newlyRead;
+  private final Destinations datasets;
+  private final Map<String, OutputWriter> outputs = new LinkedHashMap<>();
+  private final Set<DatasetName> written = new HashSet<>();
+  private final List<String> warnings = new CopyOnWriteArrayList<>();
+  private Build build;
+  private boolean hasCursor;
 
   /**
-   * The rows that an output is given, in a mode other than {@code AUTO}.
-   *
-   * @param readBack whether they may build on the output's earlier rows
+   * @param build what the datasets will record, with the state that it starts from
+   * @param newlyRead the inputs, by name, whose rejects no earlier run has quarantined
    */
-  public record Rows(Frame frame, WriteMode mode, boolean readBack) {}
-
-  private final Step step;
-  private final TransformDefinition transform;
-  private final Decision.Run decision;
-  private final Warehouse warehouse;
-  private final Gate gate;
-  private final Verdicts verdicts;
-  private final Map<DatasetName, TableBuild> tables = new LinkedHashMap<>();
-  private final Map<String, OutputWriter> outputs = new LinkedHashMap<>();
-  private final Map<DatasetName, OutputResult> results = new LinkedHashMap<>();
-  private final Rewinds rewinds;
-  private final List<String> warnings = new ArrayList<>();
-
   public BuildWriter(
       Step step,
       Decision.Run decision,
-      List<DatasetState> datasets,
+      Build build,
+      Set<String> newlyRead,
+      List<DatasetState> found,
       Warehouse warehouse,
-      Workbench bench,
-      Gate gate,
-      Verdicts verdicts,
-      Function<String, Checker> checkers) {
+      FrameEngine engine,
+      CommitGate gate) {
     this.step = step;
-    this.transform = step.definition();
     this.decision = decision;
-    this.warehouse = warehouse;
-    this.gate = gate;
-    this.verdicts = verdicts;
-    for (DatasetState dataset : datasets) {
-      tables.put(
-          dataset.name(),
-          new TableBuild(
-              warehouse,
-              bench,
-              dataset,
-              decision.scope() == Decision.Scope.REBUILD,
-              decision.keepBatches().contains(dataset.name())));
-    }
-    for (OutputSpec output : transform.outputs()) {
+    this.build = build;
+    this.newlyRead = newlyRead;
+    this.datasets = new Destinations(found, warehouse, engine, gate);
+    this.hasCursor =
+        decision.from() != null
+            && decision.from().stage() == Build.Stage.RESUMABLE
+            && !decision.from().state().isEmpty()
+            && !decision.keepsBatches();
+    decision.cleared().forEach(dataset -> datasets.get(dataset).clear());
+    for (OutputSpec output : step.definition().outputs()) {
       StoreSpec store = output.store();
       if (store != null) {
         outputs.put(
             output.name(),
             new OutputWriter(
+                output.name(),
                 store,
-                table(store.dataset()),
-                store.changeLog().map(this::table).orElse(null),
-                checkers.apply(output.name()),
-                verdicts,
-                bench));
-      }
-    }
-    this.rewinds = new Rewinds(transform, outputs, gate);
-  }
-
-  /**
-   * The mode that an output declares, with {@code AUTO} resolved. In a rebuild, any mode starts
-   * from nothing.
-   */
-  public static WriteMode modeOf(TransformDefinition transform, OutputSpec output) {
-    WriteMode declared = requireNonNull(output.store()).mode();
-    if (declared != WriteMode.AUTO) {
-      return declared;
-    }
-    return transform.incremental().isPresent() || output.delivery() == OutputSpec.Delivery.EMITTER
-        ? WriteMode.APPEND
-        : WriteMode.OVERWRITE;
-  }
-
-  /** Undoes what an earlier build left unfinished, except where this one overwrites it anyway. */
-  public void takeBack() {
-    for (OutputSpec output : transform.outputs()) {
-      if (output.store() != null
-          && output.isReturned()
-          && modeOf(transform, output) == WriteMode.OVERWRITE) {
-        table(output.store().dataset()).startOver();
-      }
-    }
-    for (TableBuild table : tables.values()) {
-      if (table.needsTakingBack()) {
-        gate.pass(
-            () -> {
-              gate.checkLock();
-              table.takeBack();
-            });
+                datasets.get(store.dataset()),
+                store.changeLog().map(datasets::get).orElse(null),
+                engine));
       }
     }
   }
 
-  /** Brings quarantines and change logs in line with their outputs. */
-  public void rewindTo(Build last) {
-    rewinds.bringBack(tables.values(), last);
+  /** Brings the datasets to where the build starts from. */
+  public void prepare(Proposal checks) {
+    Build from = decision.from();
+    datasets.closeOpenBuilds(decision.keepsBatches() ? from : null);
+    if (from != null
+        && from.accumulates()
+        && from.recipe().isKnown()
+        && decision.request().release() == null) {
+      new StoredRowChecks(step.definition(), datasets, checks)
+          .judgeNew(
+              outputs.values().stream()
+                  .filter(
+                      output ->
+                          step.definition().incremental().isPresent()
+                              || declared(output) != WriteMode.OVERWRITE)
+                  .toList(),
+              from,
+              build.recipe().rules());
+    }
   }
 
-  /** An output as this run found it. */
-  public Optional<TableVersion> found(String output) {
-    return output(output).table().base();
+  /** An output's rows, or a quarantine's, as this run found them. */
+  public Optional<Frame> found(DatasetName dataset) {
+    return datasets.get(dataset).rows();
   }
 
-  /** Makes a quarantine lose its earlier rows with its next write. */
-  public void clear(DatasetName quarantine) {
-    table(quarantine).startOver();
-  }
-
-  /** State only moves with a finished build, so a cursor may have led to the same batches again. */
-  public void warnOfBatchesAheadOfState() {
-    outputs.values().forEach(output -> output.keptBatchesWarning().ifPresent(warnings::add));
-  }
-
-  /** Checks one batch and commits it, with its rejects. */
-  public void emit(String output, Frame batch, Build build) {
-    OutputWriter writer = output(output);
-    if (decision.withholds(writer.store().dataset(), WriteMode.APPEND)) {
+  /** Checks one batch and commits it with its rejects, and with a cursor if there is one. */
+  public void emit(Proposal batch, @Nullable Map<String, String> cursor) {
+    if (batch.rows().keySet().stream()
+        .anyMatch(name -> effect(output(name), WriteMode.APPEND) == Effect.KEEP)) {
       return;
     }
-    Map<TableBuild, TableBuild.Write> writes =
-        new LinkedHashMap<>(writer.stage(batch, WriteMode.APPEND, false));
-    stageRejects(writes, Map.of(), false);
-    gate.pass(
-        () ->
-            writes.forEach(
-                (table, write) -> commit(table, write, () -> table.commitBatch(write, build))));
+    datasets.forkIfKept();
+    Map<DatasetWriter, DatasetWriter.Write> writes = new LinkedHashMap<>();
+    batch.rows().forEach((name, rows) -> stage(output(name), rows, batch, null, false, writes));
+    stageRejects(batch, null, writes);
+    if (cursor == null) {
+      Build open =
+          build.at(
+              hasCursor
+                  ? Build.Stage.OPEN_REPEATABLE
+                  : decision.scope() == Decision.Scope.REBUILD
+                      ? Build.Stage.OPEN_REBUILDING
+                      : Build.Stage.OPEN);
+      datasets.commit(
+          writes,
+          (dataset, change) ->
+              Optional.ofNullable(change).map(unused -> part(dataset, change, open, batch)),
+          null,
+          false);
+      return;
+    }
+    hasCursor = true;
+    build = build.ending(true, cursor);
+    Build from = decision.from();
+    commitAll(
+        writes,
+        build
+            .at(Build.Stage.RESUMABLE)
+            .reading(from == null ? Map.of() : from.inputs())
+            .with(build.provenance().holding("the batches of a run that failed")),
+        batch,
+        null);
   }
 
   /**
-   * Stages the outputs' last rows and commits every dataset, so that all of them record this build
-   * or none does.
+   * Stages the outputs' last rows, and commits the build.
    *
-   * @param build made once it is known which datasets have no table yet
-   * @return whether any dataset was committed
+   * @param all for a restatement, what the transform gives over all of its input
+   * @param state the state to keep, and the file that it came from
+   * @param hiddenInput what the transform was seen to read beside its inputs
    */
-  public boolean finish(Map<String, Rows> rows, Function<List<String>, Build> build) {
-    Map<TableBuild, TableBuild.Write> writes = new LinkedHashMap<>();
-    outputs.forEach(
-        (name, writer) -> {
-          writer.requireFit(step::buildKey);
-          Rows given = rows.get(name);
-          if (given != null && !decision.withholds(writer.store().dataset(), given.mode())) {
-            writes.putAll(writer.stage(given.frame(), given.mode(), true));
-            writer.layoutWarning().ifPresent(warnings::add);
-          } else {
-            if (given != null
-                && given.mode() == WriteMode.APPEND
-                && writer.store().mode() == WriteMode.OVERWRITE) {
-              warnings.add(
-                  "'%s' already has the rows of this input. To append them again, run with --force."
-                      .formatted(writer.store().dataset()));
-            }
-            writer
-                .table()
-                .stageNothing()
-                .ifPresent(
-                    nothing -> {
-                      writer.judgeAsItIs(nothing);
-                      writes.put(writer.table(), nothing);
-                    });
-          }
-        });
-    stageRejects(writes, rows, true);
-    tables.values().stream()
-        .filter(table -> !writes.containsKey(table))
-        .forEach(table -> table.stageNothing().ifPresent(nothing -> writes.put(table, nothing)));
-    if (!writes.isEmpty()) {
-      Build finished =
-          build.apply(
-              tables.values().stream()
-                  .filter(table -> !writes.containsKey(table))
-                  .map(table -> table.name().alias())
-                  .toList());
-      gate.finish(() -> commitAll(writes, finished));
+  public void finish(
+      Proposal given, @Nullable Proposal all, SavedState state, @Nullable String hiddenInput) {
+    boolean accumulates =
+        step.definition().incremental().isPresent()
+            || outputs.values().stream()
+                .anyMatch(output -> declared(output).isKeyed() || appends(output, given));
+    given
+        .rows()
+        .forEach(
+            (name, rows) -> {
+              if (effect(output(name), rows.mode()) == Effect.REPLACE) {
+                output(name).clear();
+              }
+            });
+    if (!accumulates && !decision.keepsRejects()) {
+      step.definition().quarantines().forEach(quarantine -> datasets.get(quarantine).clear());
     }
-    return !writes.isEmpty();
+    if (all != null && decision.request().restate() != null) {
+      Map<DatasetName, Schema> columns = new LinkedHashMap<>();
+      all.rows()
+          .forEach(
+              (name, rows) ->
+                  columns.put(
+                      output(name).store().dataset(), output(name).columnsWith(rows.frame())));
+      Restatement.requireFit(decision.request().restate(), columns);
+    }
+    datasets.forkIfKept();
+    Map<DatasetWriter, DatasetWriter.Write> writes = new LinkedHashMap<>();
+    boolean leavesRowsOut = false;
+    for (OutputWriter output : outputs.values()) {
+      output.requireFit(role(output, false));
+      Proposal.Rows rows = given.rows().get(output.name());
+      boolean keeps = rows != null && effect(output, rows.mode()) == Effect.KEEP;
+      leavesRowsOut |=
+          keeps
+              || (rows == null
+                  && effect(output, declared(output)) == Effect.KEEP
+                  && appends(output, given));
+      if (keeps && declared(output) == WriteMode.OVERWRITE && !decision.isIncremental()) {
+        warnings.add(
+            "'%s' already has the rows of this input. To append them again, run with --force."
+                .formatted(output.store().dataset()));
+      }
+      stage(output, keeps ? null : rows, given, all, true, writes);
+    }
+    stageRejects(given, all, writes);
+    // State must not move past rows that are thrown away.
+    Build finished = build.ending(accumulates, leavesRowsOut ? build.state() : state.values());
+    commitAll(
+        writes, finished.with(finished.provenance().reading(hiddenInput)), given, state.file());
   }
 
-  private void commitAll(Map<TableBuild, TableBuild.Write> writes, Build build) {
-    TableBuild last = List.copyOf(writes.keySet()).get(writes.size() - 1);
-    Attempt.Closer closer = last.asCloser();
-    Map<DatasetName, String> waiting = new LinkedHashMap<>();
-    writes.forEach(
-        (table, write) -> {
-          BuildRecord record =
-              commit(
-                  table,
-                  write,
-                  () -> table.commitLast(write, build, table == last ? null : closer));
-          if (table != last) {
-            waiting.put(table.name(), record.name());
-          }
-        });
-    try {
-      waiting.forEach(warehouse.store()::markFinished);
-    } catch (MillraceException e) {
-      // The build is finished all the same, and failing it now could have it run twice.
-      warnings.add(String.valueOf(e.getMessage()));
+  /**
+   * Adds rows that come from a quarantine, which is left with those that are rejected again or
+   * {@code held}.
+   */
+  public void release(DatasetName quarantine, Proposal given, Frame held) {
+    datasets.forkIfKept();
+    Map<DatasetWriter, DatasetWriter.Write> writes = new LinkedHashMap<>();
+    given.rows().forEach((name, rows) -> stage(output(name), rows, given, null, true, writes));
+    Map<DatasetName, List<Verdicts.Rejects>> rejects = Rejects.take(given.verdicts());
+    rejects
+        .computeIfAbsent(quarantine, unused -> new ArrayList<>())
+        .add(new Verdicts.Rejects(quarantine, CheckSpec.Side.OUTPUT, "", held));
+    datasets.get(quarantine).clear();
+    rejects.forEach(
+        (name, rows) -> writes.put(datasets.get(name), Rejects.append(datasets.get(name), rows)));
+    datasets.amend(writes, build, true);
+  }
+
+  private void stage(
+      OutputWriter output,
+      Proposal.@Nullable Rows rows,
+      Proposal given,
+      @Nullable Proposal all,
+      boolean last,
+      Map<DatasetWriter, DatasetWriter.Write> writes) {
+    Checker checker = given.checkers().apply(output.name());
+    Revision revision = rows == null ? null : output.revise(rows, checker);
+    Expr restated = decision.request().restate();
+    if (revision != null
+        && rows != null
+        && rows.mode() == WriteMode.REPLACE_PARTITIONS
+        && output.store().wholePartitions()
+        && decision.isIncremental()) {
+      requireWholePartitions(output, revision);
+    }
+    Proposal.Rows whole = all == null ? null : all.rows().get(output.name());
+    if (all != null && whole != null && restated != null) {
+      revision = output.restate(revision, restated, whole, all.checkers().apply(output.name()));
+      all.verdicts().throwIfFailed();
+    }
+    if (revision == null) {
+      output.stageNothing(checker, writes);
+      return;
+    }
+    output.layoutWarning().filter(warning -> last).ifPresent(warnings::add);
+    output.stage(
+        revision, output.store().mode().isKeyed() || checker.removesRows(), checker, last, writes);
+    if (whole != null && output.store().mode() == WriteMode.HISTORY) {
+      StoredKeys.requireOneCurrentRow(
+          output.store(), output.dataset().after(requireNonNull(writes.get(output.dataset()))));
     }
   }
 
-  private BuildRecord commit(
-      TableBuild table, TableBuild.Write write, Supplier<BuildRecord> commit) {
-    gate.checkLock();
-    BuildRecord record = commit.get();
-    OutputResult earlier = results.get(table.name());
-    results.put(
-        table.name(),
-        new OutputResult(
-            table.name(),
-            record.version(),
-            write.rows() + (earlier == null ? 0 : earlier.rows()),
-            write.schema()));
-    gate.committed(table.name(), record.version());
-    return record;
+  /**
+   * A batch for a stored partition may be its correction or its late rest, and only the user knows.
+   */
+  private void requireWholePartitions(OutputWriter output, Revision revision) {
+    Request request = decision.request();
+    if (!(request.force() && step.isNamed())) {
+      output
+          .partitionThatLosesRows(revision, request.restate())
+          .ifPresent(
+              partition -> {
+                throw new MillraceException(
+                    ("Cannot write '%s': the new rows of the partition %s lack some of its stored rows, which they would wipe. To go on:\n"
+                            + "  %s --restate \"PREDICATE\" --select %s   # makes the partitions that match again from all input\n"
+                            + "  %3$s --force --select %4$s   # replaces them by the new rows")
+                        .formatted(
+                            output.store().dataset(),
+                            partition,
+                            request.command(),
+                            WayOn.quote(step.name())));
+              });
+    }
+    if (request.restate() == null
+        && output
+            .dataset()
+            .rows()
+            .filter(stored -> revision.evictions().get(0).from(stored).limit(1).count() > 0)
+            .isPresent()) {
+      build =
+          build.with(
+              build
+                  .provenance()
+                  .holding(
+                      "the replacing of partitions of '"
+                          + output.store().dataset()
+                          + "' by later ones"));
+    }
   }
 
   private void stageRejects(
-      Map<TableBuild, TableBuild.Write> writes, Map<String, Rows> given, boolean evenIfEmpty) {
-    Rereading rereading = new Rereading(transform, decision, outputs.keySet(), given);
-    verdicts.takeRejects().stream()
-        .collect(
-            Collectors.groupingBy(
-                Verdicts.Rejects::quarantine, LinkedHashMap::new, Collectors.toList()))
-        .forEach(
-            (dataset, all) -> {
-              TableBuild table = table(dataset);
-              boolean hasThem =
-                  decision.satisfied().contains(dataset) && !rewinds.hasRewound(dataset);
-              Frame added =
-                  Rejects.toAdd(
-                      dataset,
-                      table.rows(),
-                      all,
-                      rejects ->
-                          hasThem || verdicts.isReread(rejects) || rereading.covers(rejects));
-              TableBuild.Write write = OutputWriter.append(table, added);
-              if (evenIfEmpty || write.rows() > 0 || table.base().isEmpty()) {
-                writes.put(table, write);
-              }
-            });
+      Proposal given, @Nullable Proposal all, Map<DatasetWriter, DatasetWriter.Write> writes) {
+    Map<DatasetName, List<Verdicts.Rejects>> added = Rejects.take(given.verdicts());
+    Map<DatasetName, List<Verdicts.Rejects>> rebuilt =
+        all == null ? Map.of() : Rejects.take(all.verdicts());
+    Expr restated = decision.request().restate();
+    for (DatasetName name : step.definition().quarantines()) {
+      DatasetWriter quarantine = datasets.get(name);
+      List<Verdicts.Rejects> rejects = added.get(name);
+      Frame again =
+          rebuilt.containsKey(name)
+              ? quarantine.fit(
+                  Rejects.toAdd(name, Optional.empty(), rebuilt.get(name), each -> true))
+              : null;
+      Frame rows =
+          rejects == null
+              ? null
+              : quarantine.fit(
+                  Rejects.toAdd(name, quarantine.rows(), rejects, each -> isNew(each, given)));
+      if (again != null && restated != null) {
+        writes.put(
+            quarantine,
+            quarantine.stage(
+                Revision.adding(rows == null ? Frames.empty(again) : rows)
+                    .restating(restated, again)));
+      } else if (rows != null) {
+        writes.put(quarantine, quarantine.stage(Revision.adding(rows)));
+      }
+    }
   }
 
-  /** What has been committed so far, in the order that the transform declares its datasets. */
+  /**
+   * Whether no earlier run can have quarantined the rows, since they are read for the first time.
+   */
+  private boolean isNew(Verdicts.Rejects rejects, Proposal given) {
+    Proposal.Rows rows = given.rows().get(rejects.target());
+    if (rejects.side() == CheckSpec.Side.INPUT || rows == null) {
+      return rejects.side() == CheckSpec.Side.INPUT
+          ? newlyRead.contains(rejects.target())
+          : !newlyRead.isEmpty();
+    }
+    return switch (effect(output(rejects.target()), rows.mode())) {
+      case APPEND -> decision.from() != null || written.contains(rejects.quarantine());
+      case REVISE -> decision.isIncremental() && !newlyRead.isEmpty();
+      case REPLACE -> rows.readBack() || written.contains(rejects.quarantine());
+      case KEEP -> false;
+    };
+  }
+
+  /** Commits the writes, and the build's record to every dataset. */
+  private void commitAll(
+      Map<DatasetWriter, DatasetWriter.Write> writes,
+      Build reached,
+      Proposal given,
+      @Nullable String claimedState) {
+    for (DatasetWriter dataset : datasets.all()) {
+      if (!writes.containsKey(dataset)) {
+        dataset.stageNothing().ifPresent(nothing -> writes.put(dataset, nothing));
+      }
+    }
+    datasets.commit(
+        writes,
+        (dataset, change) -> Optional.of(part(dataset, change, reached, given)),
+        claimedState,
+        reached.stage() == Build.Stage.FINISHED);
+  }
+
+  /**
+   * The first commit accepts the rows as the decision found them. A later one notices another
+   * writer.
+   */
+  private Manifest.Part part(
+      DatasetWriter dataset, @Nullable TableChange change, Build reached, Proposal given) {
+    Role role =
+        outputs.values().stream()
+            .filter(output -> output.dataset() == dataset)
+            .findFirst()
+            .map(output -> role(output, appends(output, given)))
+            .orElse(Role.SIDE);
+    DatasetState state = dataset.own();
+    // Each build has a version of each output, by which it can be restored.
+    TableChange versioned =
+        change == null && role.mode() != null && state.table() != null
+            ? new TableChange(
+                state.version(), TableChange.Operation.APPEND, List.of(), List.of(), null)
+            : change;
+    return state.part(
+        versioned,
+        reached,
+        role,
+        written.add(dataset.name()) || dataset.isCleared() || state.isUndisturbed(),
+        List.of());
+  }
+
+  /** A handle that is left unwritten goes on as it last chose. */
+  private boolean appends(OutputWriter output, Proposal given) {
+    Proposal.Rows rows = given.rows().get(output.name());
+    BuildRecord last = output.dataset().state().latestRecord();
+    return rows != null
+        ? rows.mode() == WriteMode.APPEND
+        : declared(output) == WriteMode.APPEND || (last != null && last.role().appended());
+  }
+
+  private Role role(OutputWriter output, boolean appended) {
+    return Role.of(step.definition(), output.store(), declared(output), appended);
+  }
+
+  private Effect effect(OutputWriter output, WriteMode mode) {
+    return decision.effect(output.store().dataset(), mode);
+  }
+
+  private WriteMode declared(OutputWriter output) {
+    return Effect.declaredMode(step.definition(), output.store());
+  }
+
+  private OutputWriter output(String name) {
+    return requireNonNull(outputs.get(name));
+  }
+
+  /** What has been committed so far. */
   public List<OutputResult> results() {
-    return tables.keySet().stream().map(results::get).filter(Objects::nonNull).toList();
+    return datasets.results();
   }
 
   public List<String> warnings() {
@@ -307,14 +437,6 @@ public final class BuildWriter implements AutoCloseable {
 
   @Override
   public void close() {
-    tables.values().forEach(TableBuild::discardUncommitted);
-  }
-
-  private TableBuild table(DatasetName dataset) {
-    return requireNonNull(tables.get(dataset));
-  }
-
-  private OutputWriter output(String name) {
-    return requireNonNull(outputs.get(name));
+    datasets.close();
   }
 }

@@ -21,8 +21,7 @@ final class Merge {
 
   /** {@code log} has the key and order of earlier deletions. */
   static Revision revise(
-      Changes changes, @Nullable Frame existing, @Nullable Frame log, Workbench bench) {
-    changes.requireOrder();
+      Changes changes, @Nullable Frame existing, @Nullable Frame log, FrameEngine engine) {
     KeySpec keys = changes.keys();
     String order = keys.orderBy();
     Schema schema = changes.schemaOnceAppliedTo(existing);
@@ -32,7 +31,7 @@ final class Merge {
             : Changes.firstOfEach(changes.rows(), keys.columns(), col(order).desc());
     latest = Frames.conform(latest, schema.plus(List.of(new Field(Changes.DELETES, Type.BOOLEAN))));
     Expr deletes = col(Changes.DELETES);
-    Expr sameKey = Revision.sameValues(changes.keyFields());
+    Expr sameKey = Frames.sameValues(changes.keyFields());
     if (order != null && log != null) {
       Expr deletedAt = col(Frames.hidden(order));
       latest =
@@ -43,11 +42,11 @@ final class Merge {
     }
     if (existing != null) {
       // A change that leaves its row as it is rewrites no file, so readers stay incremental.
-      Expr superseded = not(deletes).and(Revision.sameValues(schema.fields()));
+      Expr superseded = not(deletes).and(Frames.sameValues(schema.fields()));
       superseded =
           order == null ? superseded : superseded.or(col(Frames.hidden(order)).gt(col(order)));
       latest =
-          bench.retain(
+          engine.retain(
               latest.join(
                   Frames.hide(Frames.conform(existing, schema)),
                   sameKey.and(superseded),
@@ -59,11 +58,12 @@ final class Merge {
             : Frames.select(
                 latest.filter(deletes),
                 Stream.concat(keys.columns().stream(), Stream.of(order)).toList());
-    return new Revision(
-        latest.filter(not(deletes)).drop(Changes.DELETES),
+    return Revision.replacing(
         Frames.select(latest, keys.columns()),
-        deletions == null || log == null
-            ? deletions
-            : Revision.matching(deletions, log, JoinType.ANTI));
+        latest.filter(not(deletes)).drop(Changes.DELETES),
+        deletions == null
+            ? null
+            : Revision.adding(
+                log == null ? deletions : Frames.matching(deletions, log, JoinType.ANTI)));
   }
 }

@@ -11,9 +11,12 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Window;
 import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.check.Verdicts;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** The rows that a build adds to its quarantines. */
@@ -23,16 +26,20 @@ final class Rejects {
   private Rejects() {}
 
   /**
-   * All of the rejects, except those that {@code mayRepeat} an earlier run's and are {@code stored}
-   * already.
+   * All of the rejects of rows that are read for the first time, and of the others those that are
+   * not {@code stored} already.
    */
   static Frame toAdd(
       DatasetName quarantine,
       Optional<Frame> stored,
       List<Verdicts.Rejects> all,
-      Predicate<Verdicts.Rejects> mayRepeat) {
+      Predicate<Verdicts.Rejects> isNew) {
+    if (all.stream().allMatch(rejects -> Frames.isKnownEmpty(rejects.rows()))) {
+      return Frames.empty(
+          union(quarantine, all.stream().map(Verdicts.Rejects::rows)).orElseThrow());
+    }
     Predicate<Verdicts.Rejects> doubtful =
-        mayRepeat.and(rejects -> stored.isPresent() && !Frames.isKnownEmpty(rejects.rows()));
+        isNew.negate().and(rejects -> stored.isPresent() && !Frames.isKnownEmpty(rejects.rows()));
     Optional<Frame> again =
         union(quarantine, all.stream().filter(doubtful).map(Verdicts.Rejects::rows))
             .map(rows -> notYetIn(quarantine, stored.orElseThrow(), rows));
@@ -40,27 +47,42 @@ final class Rejects {
     return union(quarantine, Stream.concat(fresh, again.stream())).orElseThrow();
   }
 
+  /** Stages rejects that the quarantine cannot have yet. */
+  static DatasetWriter.Write append(DatasetWriter quarantine, List<Verdicts.Rejects> all) {
+    return quarantine.stage(
+        Revision.adding(
+            quarantine.fit(toAdd(quarantine.name(), Optional.empty(), all, each -> true))));
+  }
+
+  /** By quarantine, the rejects that have been collected since the last call. */
+  static Map<DatasetName, List<Verdicts.Rejects>> take(Verdicts verdicts) {
+    return verdicts.takeRejects().stream()
+        .collect(
+            Collectors.groupingBy(
+                Verdicts.Rejects::quarantine, LinkedHashMap::new, Collectors.toList()));
+  }
+
   private static Optional<Frame> union(DatasetName quarantine, Stream<Frame> frames) {
     return frames.reduce(
         (some, more) -> {
-          Schema both = Columns.extend(quarantine, some.schema(), more.schema());
+          Schema both = SchemaGrowth.extend(quarantine, some.schema(), more.schema());
           return Frames.conform(some, both).union(Frames.conform(more, both));
         });
   }
 
   /** As {@code exceptAll}, which cannot compare maps. */
   private static Frame notYetIn(DatasetName quarantine, Frame stored, Frame rows) {
-    Schema both = Columns.extend(quarantine, stored.schema(), rows.schema());
+    Schema both = SchemaGrowth.extend(quarantine, stored.schema(), rows.schema());
     Frame rejects = Frames.conform(rows, both);
     // Numbering sorts, so it is kept from the bulk of a large quarantine.
-    Frame alike = Revision.matching(Frames.conform(stored, both), rejects, JoinType.SEMI);
-    return Revision.matching(numbered(rejects), numbered(alike), JoinType.ANTI).drop(COPY);
+    Frame alike = Frames.matching(Frames.conform(stored, both), rejects, JoinType.SEMI);
+    return Frames.matching(numbered(rejects), numbered(alike), JoinType.ANTI).drop(COPY);
   }
 
   private static Frame numbered(Frame rows) {
     Expr[] values =
         rows.schema().fields().stream()
-            .map(field -> Revision.comparable(col(field.name()), field.type()))
+            .map(field -> Frames.comparable(col(field.name()), field.type()))
             .toArray(Expr[]::new);
     return rows.withColumn(COPY, rowNumber().over(Window.partitionBy(values).orderBy(values[0])));
   }

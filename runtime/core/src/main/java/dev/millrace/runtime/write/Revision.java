@@ -3,25 +3,26 @@ package dev.millrace.runtime.write;
 import static dev.millrace.api.frame.Functions.*;
 
 import dev.millrace.api.frame.Expr;
-import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Frame;
-import dev.millrace.api.frame.JoinType;
-import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.check.Frames;
-import dev.millrace.runtime.engine.PlanNodes;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What new rows do to a dataset.
  *
  * @param insert rows to add, with all of the dataset's columns
- * @param evict the rows to take out, as values of some of their columns; null matches null
- * @param remember changes for the dataset's change log
+ * @param log what they do to the dataset's change log
  */
-record Revision(Frame insert, @Nullable Frame evict, @Nullable Frame remember) {
+record Revision(Frame insert, List<Eviction> evictions, @Nullable Revision log) {
   static Revision adding(Frame rows) {
-    return new Revision(rows, null, null);
+    return new Revision(rows, List.of(), null);
+  }
+
+  /** Adds rows in place of those that match {@code values}. */
+  static Revision replacing(Frame values, Frame insert, @Nullable Revision log) {
+    return new Revision(insert, List.of(new Eviction.Matching(values)), log);
   }
 
   /** The new rows, and those of {@code existing} that stay. */
@@ -29,32 +30,34 @@ record Revision(Frame insert, @Nullable Frame evict, @Nullable Frame remember) {
     if (existing == null) {
       return insert;
     }
-    Frame conformed = Frames.conform(existing, insert.schema());
-    return insert.union(evict == null ? conformed : matching(conformed, evict, JoinType.ANTI));
+    Frame staying = Frames.conform(existing, insert.schema());
+    for (Eviction eviction : evictions) {
+      staying = eviction.sparing(staying);
+    }
+    return insert.union(staying);
   }
 
-  /** A semi or anti join on all columns of {@code keys}. */
-  static Frame matching(Frame rows, Frame keys, JoinType type) {
-    return rows.join(Frames.hide(keys), sameValues(keys.schema().fields()), type);
+  /** This revision, after which the rows of an eviction give way to {@code others}. */
+  Revision andThen(Eviction eviction, Frame others) {
+    return new Revision(
+        eviction.sparing(insert).union(Frames.conform(others, insert.schema())),
+        Stream.concat(evictions.stream(), Stream.of(eviction)).toList(),
+        log);
   }
 
-  /** Whether each column equals its {@linkplain Frames#hidden hidden} namesake. */
-  static Expr sameValues(List<Field> fields) {
-    return fields.stream()
-        .map(
-            field ->
-                comparable(col(field.name()), field.type())
-                    .eqNullSafe(comparable(col(Frames.hidden(field.name())), field.type())))
-        .reduce(Expr::and)
-        .orElse(lit(true));
+  /**
+   * This revision, after which the rows that match are those of {@code rebuilt}. Where the
+   * condition does not fit the columns, as in a change log it may not, none match.
+   */
+  Revision restating(Expr condition, Frame rebuilt) {
+    return Frames.fits(condition, insert)
+        ? andThen(
+            new Eviction.Where(condition),
+            Frames.conform(rebuilt, insert.schema()).filter(condition))
+        : this;
   }
 
-  /** Maps cannot be compared, so their text stands for them. */
-  static Expr comparable(Expr value, Type type) {
-    return hasMap(type) ? value.cast(Type.STRING) : value;
-  }
-
-  private static boolean hasMap(Type type) {
-    return type instanceof Type.MapOf || PlanNodes.parts(type).stream().anyMatch(Revision::hasMap);
+  Revision withLog(@Nullable Revision changed) {
+    return new Revision(insert, evictions, changed);
   }
 }

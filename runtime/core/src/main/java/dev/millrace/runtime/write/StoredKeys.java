@@ -9,7 +9,8 @@ import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.check.Frames;
-import java.util.List;
+import dev.millrace.runtime.decide.WayOn;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,28 +35,50 @@ final class StoredKeys {
     if (history && log != null && !log.schema().contains(keys.validFrom())) {
       throw misfit(store, "its change log has no column '" + keys.validFrom() + "'");
     }
+    repeatedKey(store, stored)
+        .ifPresent(
+            key -> {
+              throw misfit(store, "it already has " + key);
+            });
+  }
+
+  /** Fails if restating only some versions of a key would leave it open twice. */
+  static void requireOneCurrentRow(StoreSpec store, Frame restated) {
+    repeatedKey(store, restated)
+        .ifPresent(
+            key -> {
+              throw new MillraceException(
+                  "Cannot restate '%s': it would have %s that are current. Let the predicate take in all of a key's versions from some moment on."
+                      .formatted(store.dataset(), key));
+            });
+  }
+
+  private static Optional<String> repeatedKey(StoreSpec store, Frame stored) {
+    KeySpec keys = store.keys();
     Frame current =
-        history && stored.schema().contains(keys.validTo())
+        store.mode() == WriteMode.HISTORY && stored.schema().contains(keys.validTo())
             ? stored.filter(col(keys.validTo()).isNull())
             : stored;
-    for (List<@Nullable Object> row :
-        Frames.rows(
+    return Frames.rows(
             current
                 .groupBy(Frames.columns(keys.columns()))
                 .agg(count().as("__rows"))
                 .filter(col("__rows").gt(1))
-                .limit(1))) {
-      throw misfit(
-          store,
-          "it already has %s rows with the key %s"
-              .formatted(row.get(keys.columns().size()), Changes.describe(keys, row)));
-    }
+                .limit(1))
+        .stream()
+        .findFirst()
+        .map(
+            row ->
+                "%s rows with the key %s"
+                    .formatted(
+                        row.get(keys.columns().size()), Changes.describe(keys.columns(), row)));
   }
 
   private static MillraceException misfit(StoreSpec store, String problem) {
     return new MillraceException(
         ("Cannot write '%s' as %s: %s. It was written with another mode or other keys. Declare it as"
-                + " it was, or run with --full-refresh to rebuild from the inputs as they are now.")
-            .formatted(store.dataset(), store.mode(), problem));
+                + " it was, or rebuild it from the inputs as they are now with --full-refresh --select %s.")
+            .formatted(
+                store.dataset(), store.mode(), problem, WayOn.quote(store.dataset().alias())));
   }
 }

@@ -48,8 +48,7 @@ final class Timeline {
   }
 
   static Revision revise(
-      Changes changes, @Nullable Frame existing, @Nullable Frame log, Workbench bench) {
-    changes.requireOrder();
+      Changes changes, @Nullable Frame existing, @Nullable Frame log, FrameEngine engine) {
     KeySpec keys = changes.keys();
     String order = keys.orderBy();
     Schema schema = changes.schemaOnceAppliedTo(existing);
@@ -58,8 +57,8 @@ final class Timeline {
     Frame old =
         existing == null
             ? none
-            : bench.retain(
-                Revision.matching(Frames.conform(existing, schema), affected, JoinType.SEMI));
+            : engine.retain(
+                Frames.matching(Frames.conform(existing, schema), affected, JoinType.SEMI));
     Frame incoming =
         changes
             .rows()
@@ -67,9 +66,9 @@ final class Timeline {
     return new Timeline(keys, schema)
         .revise(
             old,
-            log == null || order == null ? null : Revision.matching(log, affected, JoinType.SEMI),
+            log == null || order == null ? null : Frames.matching(log, affected, JoinType.SEMI),
             incoming,
-            bench);
+            engine);
   }
 
   /**
@@ -77,7 +76,7 @@ final class Timeline {
    * clock says.
    */
   private static Instant now(Frame old, KeySpec keys) {
-    Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
+    Instant now = old.evaluator().now().truncatedTo(ChronoUnit.MICROS);
     return Frames.aggregate(old, List.of(max(greatest(col(keys.validFrom()), col(keys.validTo())))))
                     .get(0)
                 instanceof Instant last
@@ -86,10 +85,10 @@ final class Timeline {
         : now;
   }
 
-  private Revision revise(Frame old, @Nullable Frame log, Frame incoming, Workbench bench) {
+  private Revision revise(Frame old, @Nullable Frame log, Frame incoming, FrameEngine engine) {
     List<String> moment =
         Stream.concat(keys.columns().stream(), Stream.of(keys.validFrom())).toList();
-    // Of two events at one moment the stored one counts, so sending a change again does nothing.
+    // Of two events at one moment the new one counts, so a change that is sent again corrects.
     Frame events =
         events(old.withColumn(Changes.DELETES, lit(false)), 0)
             .union(
@@ -98,12 +97,12 @@ final class Timeline {
                         .withColumn(keys.validFrom(), col(keys.validTo()))
                         .withColumn(Changes.DELETES, lit(true)),
                     1))
-            .union(events(incoming, 3));
+            .union(events(incoming, -1));
     events =
         Changes.firstOfEach(
                 log == null ? events : events.union(events(log, 2)), moment, col(PRECEDENCE))
             .drop(PRECEDENCE);
-    Frame judged = bench.retain(events.withColumn(CHANGES_NOTHING, changesNothing()));
+    Frame judged = engine.retain(events.withColumn(CHANGES_NOTHING, changesNothing()));
     Frame versions =
         Frames.conform(
             judged
@@ -111,16 +110,23 @@ final class Timeline {
                 .withColumn(keys.validTo(), inOrder(lead(col(keys.validFrom()), 1)))
                 .filter(not(col(Changes.DELETES))),
             versionSchema);
-    List<String> span = Stream.concat(moment.stream(), Stream.of(keys.validTo())).toList();
     Frame idle = judged.filter(col(CHANGES_NOTHING)).drop(CHANGES_NOTHING);
-    return new Revision(
-        Revision.matching(versions, Frames.select(old, span), JoinType.ANTI),
-        Revision.matching(Frames.select(old, span), Frames.select(versions, span), JoinType.ANTI),
-        keys.orderBy() == null
-            ? null
-            : log == null
-                ? idle
-                : Revision.matching(idle, Frames.select(log, moment), JoinType.ANTI));
+    return difference(old, versions, moment)
+        .withLog(keys.orderBy() == null ? null : difference(log, idle, moment));
+  }
+
+  /**
+   * What makes {@code wanted} of {@code stored}, where no two rows have the same {@code identity}.
+   */
+  private static Revision difference(@Nullable Frame stored, Frame wanted, List<String> identity) {
+    if (stored == null) {
+      return Revision.adding(wanted);
+    }
+    Frame before = Frames.conform(stored, wanted.schema());
+    return Revision.replacing(
+        Frames.select(Frames.matching(before, wanted, JoinType.ANTI), identity),
+        Frames.matching(wanted, before, JoinType.ANTI),
+        null);
   }
 
   private Frame events(Frame rows, int precedence) {
@@ -136,7 +142,7 @@ final class Timeline {
     Expr sameAsBefore =
         versionSchema.fields().stream()
             .filter(field -> !untracked.contains(field.name()))
-            .map(field -> Revision.comparable(col(field.name()), field.type()))
+            .map(field -> Frames.comparable(col(field.name()), field.type()))
             .map(value -> value.eqNullSafe(inOrder(lag(value, 1))))
             .reduce(Expr::and)
             .orElse(lit(true));

@@ -50,6 +50,11 @@ final class DeltaVersion implements TableVersion {
   }
 
   @Override
+  public Map<String, String> columnIds() {
+    return columns().ids();
+  }
+
+  @Override
   public List<String> partitionBy() {
     return metadata.partitionBy();
   }

@@ -7,8 +7,10 @@ import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.parquet.StoredField;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * A table's columns, and where its files keep them.
@@ -28,6 +30,23 @@ record TableColumns(Schema schema, List<StoredField> fields, boolean isMapped) {
       throw new IOException("the schema is not a struct");
     }
     return new TableColumns(new Schema(struct.fields()), row.children(), !mapping.equals("none"));
+  }
+
+  /** By column, the names in the files, unless they are those of the schema. */
+  Map<String, String> ids() {
+    Map<String, String> ids = new LinkedHashMap<>();
+    for (int column = 0; isMapped && column < fields.size(); column++) {
+      if (!id(fields.get(column)).equals(id(StoredField.of(schema.field(column))))) {
+        ids.put(schema.field(column).name(), id(fields.get(column)));
+      }
+    }
+    return ids;
+  }
+
+  private static String id(StoredField field) {
+    return field.children().isEmpty()
+        ? field.name()
+        : field.name() + field.children().stream().map(TableColumns::id).toList();
   }
 
   private static StoredField field(

@@ -183,6 +183,24 @@ record HadoopLocation(URI uri, Map<String, String> fileSystemSettings) implement
   }
 
   @Override
+  public void moveTo(Location target) throws IOException {
+    for (Entry child : list()) {
+      Location moved = target.resolve(child.location().name());
+      if (child.isFolder()) {
+        child.location().moveTo(moved);
+      } else {
+        // An object store renames by a copy and a deletion, so a copy may be there already.
+        moved.delete();
+        files().mkdirs(HadoopAccess.path(target));
+        if (!files().rename(HadoopAccess.path(child.location()), HadoopAccess.path(moved))) {
+          throw new IOException("cannot move " + child.location() + " to " + moved);
+        }
+      }
+    }
+    delete();
+  }
+
+  @Override
   public void delete() throws IOException {
     files().delete(path(), true);
   }

@@ -106,6 +106,15 @@ record LocalLocation(String absolutePath) implements Location {
   }
 
   @Override
+  public void moveTo(Location target) throws IOException {
+    if (Files.exists(path(), LinkOption.NOFOLLOW_LINKS)) {
+      Path to = target.localPath().orElseThrow();
+      Files.createDirectories(requireNonNull(to.getParent()));
+      Files.move(path(), to, StandardCopyOption.ATOMIC_MOVE);
+    }
+  }
+
+  @Override
   public void delete() throws IOException {
     if (Files.isDirectory(path(), LinkOption.NOFOLLOW_LINKS)) {
       for (Path child : children(path())) {

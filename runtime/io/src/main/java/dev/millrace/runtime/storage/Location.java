@@ -69,6 +69,12 @@ public interface Location extends Serializable {
    */
   void write(byte[] content) throws IOException;
 
+  /**
+   * Moves a folder, if it exists, to a place on the same file system. Where that is not one step,
+   * calling it again finishes a move that was cut short.
+   */
+  void moveTo(Location target) throws IOException;
+
   /** Deletes a file, or a folder with all that it holds, if it exists. */
   void delete() throws IOException;
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.core.JsonToken;
 import dev.millrace.api.MillraceException;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class StoredJson {
   /** The newest format that this release reads, and the one that it writes. */
-  private static final int FORMAT = 1;
+  private static final int FORMAT = 2;
 
   private static final JsonFactory JSON = new JsonFactory();
 
@@ -37,20 +38,32 @@ public final class StoredJson {
   /** Writes maps, lists, text, whole numbers and booleans. Null values are left out. */
   public static void write(Location file, Map<String, ? extends @Nullable Object> fields)
       throws IOException {
+    file.write(toBytes(fields));
+  }
+
+  /** What {@link #write} puts in a file. */
+  public static byte[] toBytes(Map<String, ? extends @Nullable Object> fields) {
     Map<String, @Nullable Object> versioned = new LinkedHashMap<>();
     versioned.put("format", FORMAT);
     versioned.putAll(fields);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (JsonGenerator out = JSON.createGenerator(bytes)) {
       write(out, versioned);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
-    file.write(bytes.toByteArray());
+    return bytes.toByteArray();
   }
 
   /** Fails with a {@link MillraceException} if a newer release wrote the file. */
   public static StoredJson read(Location file) throws IOException {
+    return of(file.readAllBytes(), file.toString());
+  }
+
+  /** As {@link #read}, for the content of the file with this name. */
+  public static StoredJson of(byte[] content, String file) throws IOException {
     StoredJson json;
-    try (JsonParser in = JSON.createParser(file.readAllBytes())) {
+    try (JsonParser in = JSON.createParser(content)) {
       in.nextToken();
       json = new StoredJson(as(Map.class, read(in), "the file"));
     }
@@ -97,6 +110,10 @@ public final class StoredJson {
 
   public StoredJson object(String name) throws IOException {
     return new StoredJson(as(Map.class, fields.get(name), name));
+  }
+
+  public List<?> list(String name) throws IOException {
+    return as(List.class, fields.get(name), name);
   }
 
   public List<String> texts(String name) throws IOException {

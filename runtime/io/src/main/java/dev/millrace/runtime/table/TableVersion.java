@@ -17,6 +17,14 @@ public interface TableVersion {
 
   Schema schema();
 
+  /**
+   * By column, what the files know it and its fields by, where that is not their names. A column
+   * that was dropped and added again has another id.
+   */
+  default Map<String, String> columnIds() {
+    return Map.of();
+  }
+
   List<String> partitionBy();
 
   Map<String, String> properties();

@@ -80,7 +80,7 @@ class HistoryTest {
         .containsExactly("started", "hello", "succeeded");
     for (Location.Entry file : ExecutionFiles.folder(root()).list()) {
       assertThat(new String(file.location().readAllBytes(), UTF_8))
-          .startsWith("{\"format\":1,")
+          .startsWith("{\"format\":2,")
           .doesNotContain("hunter2");
     }
   }
@@ -130,9 +130,9 @@ class HistoryTest {
     new ExecutionFiles(root(), "9998").execution().write("{\"format\":1,".getBytes(UTF_8));
     assertThat(history().list(10)).hasSize(1);
     assertThat(warnings).singleElement().asString().contains("9998.json", "changes no dataset");
-    new ExecutionFiles(root(), "9999").execution().write("{\"format\":2}".getBytes(UTF_8));
+    new ExecutionFiles(root(), "9999").execution().write("{\"format\":3}".getBytes(UTF_8));
     assertThatThrownBy(() -> history().list(10))
-        .hasMessageContainingAll("9999.json", "format version 2");
+        .hasMessageContainingAll("9999.json", "format version 3");
   }
 
   @Test

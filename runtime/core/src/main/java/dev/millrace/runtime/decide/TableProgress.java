@@ -1,0 +1,130 @@
+package dev.millrace.runtime.decide;
+
+import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.store.DataFiles;
+import dev.millrace.runtime.store.FileDigest;
+import dev.millrace.runtime.store.InputPosition;
+import dev.millrace.runtime.table.TableCommit;
+import dev.millrace.runtime.table.TableVersion;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A table as seen from one of its earlier versions.
+ *
+ * @param files those that hold the added rows
+ */
+record TableProgress(
+    TableInput input,
+    InputPosition.@Nullable Table seen,
+    Change change,
+    Supplier<List<DataFile>> files)
+    implements PinnedInput.Progress {
+  /** Operations whose new files also hold rows of the files that they replace. */
+  private static final Set<String> REWRITING = Set.of("MERGE", "UPDATE", "DELETE", "RESTORE");
+
+  @Override
+  public boolean overlaps() {
+    TableVersion table = input.table();
+    if (seen == null || seen.files().equals(FileDigest.EMPTY)) {
+      return false;
+    }
+    if (change.kind() != Change.Kind.REPLACED) {
+      return true;
+    }
+    boolean isSame = seen.id().equals(table.id());
+    return (isSame || input.fork().get().isPresent())
+        && table.history().stream()
+            .filter(commit -> commit.version() > (isSame ? seen.version() : 0))
+            .noneMatch(this::replacesAll);
+  }
+
+  private boolean replacesAll(TableCommit commit) {
+    return !commit.removed().isEmpty()
+        && (commit.added().isEmpty() || !REWRITING.contains(commit.operation()))
+        && input
+            .table()
+            .at(commit.version())
+            .filter(then -> DataFiles.minus(then.files(), commit.added()).isEmpty())
+            .isPresent();
+  }
+
+  @Override
+  public Source added() {
+    return read(files.get());
+  }
+
+  @Override
+  public Source previous() {
+    return read(
+        previousFiles().orElseGet(() -> DataFiles.minus(input.table().files(), files.get())));
+  }
+
+  @Override
+  public Source current() {
+    return input.all();
+  }
+
+  /** A file that no commit in the log added, such as a compaction's, has the oldest rows. */
+  @Override
+  public List<Source> batches(boolean resumed) {
+    Map<String, Long> versions = new HashMap<>();
+    TableVersion table = input.table();
+    Optional<List<TableCommit>> recent =
+        resumed && seen != null && seen.id().equals(table.id())
+            ? table.commitsAfter(seen.version())
+            : Optional.empty();
+    for (TableCommit commit : recent.orElseGet(table::history)) {
+      commit.added().forEach(file -> versions.putIfAbsent(file.identity(), commit.version()));
+    }
+    return (resumed ? files.get() : table.files())
+        .stream()
+            .collect(
+                Collectors.groupingBy(
+                    file -> versions.getOrDefault(file.identity(), -1L),
+                    TreeMap::new,
+                    Collectors.toList()))
+            .values()
+            .stream()
+            .map(this::read)
+            .toList();
+  }
+
+  @Override
+  public Optional<String> previousIsLost() {
+    return seen == null || previousFiles().isPresent()
+        ? Optional.empty()
+        : Optional.of(
+            input.alias() + " can no longer be read as it was at version " + seen.version());
+  }
+
+  @Override
+  public InputPosition position(boolean resumed) {
+    return input.position();
+  }
+
+  private Source read(List<DataFile> some) {
+    return input.table().read(input.alias(), some, null);
+  }
+
+  private Optional<List<DataFile>> previousFiles() {
+    TableVersion table = input.table();
+    if (seen == null || DataFiles.minus(files.get(), table.files()).isEmpty()) {
+      return Optional.of(DataFiles.minus(table.files(), files.get()));
+    }
+    // Compaction has mixed old rows with new ones.
+    return table
+        .at(seen.version())
+        .filter(earlier -> earlier.id().equals(seen.id()))
+        .map(TableVersion::files)
+        .filter(earlier -> earlier.stream().allMatch(table::isReadable));
+  }
+}
