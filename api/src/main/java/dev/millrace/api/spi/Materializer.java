@@ -3,7 +3,6 @@ package dev.millrace.api.spi;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.plan.Plan;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,17 +44,6 @@ public interface Materializer {
 
   /** The last version that {@link #commit} made, or {@link #NO_TABLE}. A new clone has none. */
   long lastCommit(URI table);
-
-  /** Commits one version that takes files away, if any, and sets table properties. */
-  default long amend(
-      URI table, long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
-    throw new UnsupportedOperationException();
-  }
-
-  /** Commits one version with the files, schema and properties of an earlier one. */
-  default long restore(URI table, long expectedVersion, long toVersion) {
-    throw new UnsupportedOperationException();
-  }
 
   /**
    * Makes a table whose version 0 points to the files of another table's version, with these

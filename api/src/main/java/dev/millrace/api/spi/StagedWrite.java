@@ -2,7 +2,6 @@ package dev.millrace.api.spi;
 
 import dev.millrace.api.plan.Plan;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Files that are written but not yet part of their table. */
@@ -18,14 +17,6 @@ public interface StagedWrite {
    * {@link Materializer} reads, or null when the table's stay as they are.
    */
   @Nullable String layout();
-
-  /**
-   * Commits exactly one version that adds the files, takes {@code remove} away and sets the table
-   * properties, even with no file to add. Returns that version.
-   */
-  default long commit(List<DataFile> remove, Map<String, String> properties) {
-    throw new UnsupportedOperationException();
-  }
 
   /** Deletes the files. Never called after a commit that may have landed. */
   void discard();

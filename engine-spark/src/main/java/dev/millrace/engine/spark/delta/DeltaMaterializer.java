@@ -1,7 +1,6 @@
 package dev.millrace.engine.spark.delta;
 
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.StagedWrite;
 import dev.millrace.api.spi.TableChange;
@@ -14,7 +13,6 @@ import dev.millrace.engine.spark.failure.WriteFailures;
 import dev.millrace.engine.spark.session.Sessions;
 import dev.millrace.engine.spark.session.Warmup;
 import java.net.URI;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -119,18 +117,6 @@ public final class DeltaMaterializer implements Materializer {
 
   private Upkeep upkeep(URI table) {
     return new Upkeep(session(), new TableSnapshot(session(), table));
-  }
-
-  @Override
-  public long amend(
-      URI location, long expectedVersion, List<DataFile> remove, Map<String, String> properties) {
-    return on(location, () -> read(location, expectedVersion).amend(remove, properties));
-  }
-
-  @Override
-  public long restore(URI location, long expectedVersion, long toVersion) {
-    return on(
-        location, () -> new Upkeep(session(), read(location, expectedVersion)).restore(toVersion));
   }
 
   @Override

@@ -13,7 +13,6 @@ import dev.millrace.engine.spark.value.SparkTypes;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -36,7 +35,7 @@ record StagedFiles(
     DeltaMaterializer materializer,
     WriteTarget target,
     TableFolder folder,
-    FileWrite write,
+    Layout written,
     Schema schema,
     List<DataFile> files,
     @Nullable String layout)
@@ -70,15 +69,21 @@ record StagedFiles(
     folder.delete(
         write.written().stream().filter(file -> !withRows.contains(file.path())).toList());
     return new StagedFiles(
-        materializer, target, folder, write, schema, files, table.changeTo(write.layout()));
+        materializer,
+        target,
+        folder,
+        write.layout(),
+        schema,
+        files,
+        table.changeTo(write.layout()));
   }
 
   @Override
   public Plan rows() {
-    return materializer.on(target.table(), () -> new Plan.Held(read(write.layout()), schema));
+    return materializer.on(target.table(), () -> new Plan.Held(read(), schema));
   }
 
-  private Dataset<Row> read(Layout written) {
+  private Dataset<Row> read() {
     StructType physical = SparkTypes.toSpark(SparkTypes.fromSpark(written.physicalSchema()));
     StructType partitions =
         new StructType(
@@ -119,12 +124,6 @@ record StagedFiles(
                             Option.apply("UTC"))
                         .eval(null))
             .toArray());
-  }
-
-  @Override
-  public long commit(List<DataFile> remove, Map<String, String> properties) {
-    return materializer.on(
-        target.table(), () -> write.commit(files, remove, properties, target.replacesSchema()));
   }
 
   @Override

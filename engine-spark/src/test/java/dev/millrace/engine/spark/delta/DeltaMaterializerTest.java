@@ -7,14 +7,16 @@ import static org.apache.spark.sql.functions.expr;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.CommitConflictException;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.StagedWrite;
+import dev.millrace.api.spi.TableChange;
+import dev.millrace.api.spi.TableChange.Operation;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -23,7 +25,6 @@ import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.apache.spark.sql.Dataset;
@@ -35,22 +36,16 @@ class DeltaMaterializerTest extends TableFixture {
   @Test
   void eachSmallWriteIsOneJobAndOneVersion() throws IOException {
     int jobsBefore = spark.sparkContext().dagScheduler().numTotalJobs();
-    table.commit(
-        table.stage(plan("id: int", row(1), row(2)), true),
-        List.of(),
-        Map.of("team", "sales", "build", "1"));
+    table.overwrite(plan("id: int", row(1), row(2)));
     table.append(plan("id: int, city: string", row(3, "Oslo")));
     table.overwrite(plan("n: long", row(4L)));
-    table.commit(table.stage(plan("n: long"), false), List.of(), Map.of("build", "2"));
-    assertThat(materializer.amend(table.uri(), 3, List.of(), Map.of())).isEqualTo(4);
+    table.append(plan("n: long"));
+    commitNothingUpTo(4);
 
     assertThat(spark.sparkContext().dagScheduler().numTotalJobs() - jobsBefore).isEqualTo(4);
     assertThat(table.actions(0, "protocol"))
         .hasToString("[{\"minReaderVersion\":1,\"minWriterVersion\":2}]");
     assertThat(table.actions(3, "add")).isEmpty();
-    assertThat(table.actions(3, "metaData").get(0).get("configuration"))
-        .extracting(JsonNode::asText)
-        .containsExactlyInAnyOrder("sales", "2");
     assertThat(table.files)
         .singleElement()
         .satisfies(
@@ -61,11 +56,12 @@ class DeltaMaterializerTest extends TableFixture {
     assertThat(table.parquetFiles()).as("one for each write with rows").hasSize(3);
     assertThat(table.logFile(4, "crc")).content().contains("allFiles", table.files.get(0).path());
 
-    assertThat(materializer.amend(table.uri(), 4, table.files, Map.of("build", "3"))).isEqualTo(5);
+    String last = table.files.get(0).path();
+    table.commit(new TableChange(4, Operation.DELETE, List.of(), table.files, null));
     assertThat(table.actions(5, "remove"))
         .singleElement()
         .extracting(file -> file.get("path").asText())
-        .isEqualTo(table.files.get(0).path());
+        .isEqualTo(last);
   }
 
   @Test
@@ -105,7 +101,7 @@ class DeltaMaterializerTest extends TableFixture {
     Dataset<?> one =
         ((Dataset<?>) ((Plan.Held) staged.rows()).frame()).filter(col("text").equalTo("x/y"));
     assertThat(one.count()).isOne();
-    table.commit(staged, List.of(), Map.of());
+    table.commit(Operation.APPEND, staged, List.of());
 
     assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(table.actions(0, "protocol")).asString().contains("timestampNtz");
@@ -228,7 +224,7 @@ class DeltaMaterializerTest extends TableFixture {
         plan("id: int, city: string, `unit price`: struct<`sum(x)`: int>", row(2, "Rome", row(5)));
     StagedWrite staged = table.stage(wider, false, "city");
     assertThat(engine.rows(staged.rows()).toRows()).containsExactly(row(2, "Rome", row(5)));
-    table.commit(staged, List.of(), Map.of());
+    table.commit(Operation.APPEND, staged, List.of());
     assertThat(table.rows())
         .containsExactlyInAnyOrder(row(1, "Oslo", null), row(2, "Rome", row(5)));
 
@@ -248,10 +244,10 @@ class DeltaMaterializerTest extends TableFixture {
     StagedWrite late = table.stage(plan("id: int", row(2)), false);
     table.append(plan("id: int", row(3)));
 
-    assertThatThrownBy(() -> late.commit(List.of(), Map.of()))
+    TableChange change = new TableChange(0, Operation.APPEND, late.files(), List.of(), null);
+    assertThatThrownBy(() -> materializer.commit(table.uri(), change))
+        .isInstanceOf(CommitConflictException.class)
         .hasMessageContainingAll("at version 0", "another writer");
-    assertThatThrownBy(() -> materializer.amend(table.uri(), 0, List.of(), Map.of()))
-        .hasMessageContaining("another writer");
     assertThat(table.logFile(2, "json")).doesNotExist();
     late.discard();
     assertThat(table.parquetFiles()).hasSize(2);
@@ -276,7 +272,7 @@ class DeltaMaterializerTest extends TableFixture {
   void aSmallTableGetsACheckpointAtEveryHundredthVersion() {
     table.overwrite(plan("id: int", row(1)));
 
-    amendUpTo(100, Map.of());
+    commitNothingUpTo(100);
 
     assertThat(table.logFile(10, "checkpoint.parquet")).doesNotExist();
     assertThat(table.logFile(100, "checkpoint.parquet")).exists();
@@ -289,7 +285,7 @@ class DeltaMaterializerTest extends TableFixture {
         plan("id: int, part: int", IntStream.range(0, 60).mapToObj(id -> row(id, id)).toList()),
         "part");
 
-    amendUpTo(10, Map.of());
+    commitNothingUpTo(10);
 
     assertThat(table.logFile(10, "checkpoint.parquet")).exists();
   }
@@ -298,14 +294,15 @@ class DeltaMaterializerTest extends TableFixture {
   void aTablesOwnCheckpointIntervalStays() {
     table.overwrite(plan("id: int", row(1)));
 
-    amendUpTo(3, Map.of("delta.checkpointInterval", "3"));
+    table.sql("ALTER TABLE %s SET TBLPROPERTIES (delta.checkpointInterval = 3)");
+    commitNothingUpTo(3);
 
     assertThat(table.logFile(3, "checkpoint.parquet")).exists();
   }
 
-  private void amendUpTo(long last, Map<String, String> properties) {
-    for (long version = 0; version < last; version++) {
-      materializer.amend(table.uri(), version, List.of(), properties);
+  private void commitNothingUpTo(long last) {
+    while (table.version < last) {
+      table.commit(new TableChange(table.version, Operation.APPEND, List.of(), List.of(), null));
     }
   }
 }

@@ -21,7 +21,6 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
@@ -89,13 +88,6 @@ final class TestTable {
     String name = "delta.`" + folder.toString().replace("`", "``") + "`";
     engine.resource(SparkSession.class).orElseThrow().sql(statement.replace("%s", name));
     version++;
-    return this;
-  }
-
-  TestTable commit(StagedWrite staged, List<DataFile> remove, Map<String, String> properties) {
-    assertThat(staged.commit(remove, properties)).isEqualTo(++version);
-    files.removeAll(remove);
-    files.addAll(staged.files());
     return this;
   }
 

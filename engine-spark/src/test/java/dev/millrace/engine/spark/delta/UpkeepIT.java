@@ -3,10 +3,10 @@ package dev.millrace.engine.spark.delta;
 import static dev.millrace.engine.spark.Rows.plan;
 import static dev.millrace.engine.spark.Rows.row;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.TableChange.Operation;
 import io.delta.tables.DeltaTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -50,21 +50,18 @@ class UpkeepIT extends TableFixture {
 
   @Test
   void optimizeRestoreAndVacuumKeepTheRows() throws IOException {
-    table.commit(table.stage(plan("id: int", row(1)), true), List.of(), Map.of("build", "first"));
-    table.commit(
-        table.stage(plan("id: int, n: int", row(2, 2)), false),
-        List.of(),
-        Map.of("build", "second"));
+    table.overwrite(plan("id: int", row(1)));
+    List<DataFile> first = List.copyOf(table.files);
+    table.append(plan("id: int, n: int", row(2, 2)));
     materializer.optimize(table.uri());
     assertThat(table.actions(2, "add"))
         .singleElement()
         .satisfies(add -> assertThat(add.get("dataChange").asBoolean()).isFalse());
 
-    assertThatThrownBy(() -> materializer.restore(table.uri(), 1, 0))
-        .hasMessageContaining("another writer");
-    assertThat(materializer.restore(table.uri(), 2, 0)).isEqualTo(3);
-    assertThat(table.actions(3, "metaData").get(0).at("/configuration/build").asText())
-        .isEqualTo("first");
+    table.version = 2;
+    table.files.clear();
+    table.files.add(dataFile(table.actions(2, "add").get(0)));
+    table.restore(0, first);
 
     Path orphan = Files.createFile(table.folder.resolve("part-orphan.parquet"));
     Path branchUses = Files.createFile(table.folder.resolve("part-a%2F b.parquet"));
@@ -87,7 +84,7 @@ class UpkeepIT extends TableFixture {
     DataFile withVector = dataFile(table.actions(2, "add").get(0));
     assertThat(withVector.deletionVector()).isNotNull();
 
-    table.commit(table.stage(plan("id: int", row(7)), false), List.of(withVector), Map.of());
+    table.commit(Operation.MERGE, table.stage(plan("id: int", row(7)), false), List.of(withVector));
     assertThat(table.rows()).containsExactly(row(7));
 
     table.files.remove(0);

@@ -4,7 +4,6 @@ import static scala.jdk.javaapi.CollectionConverters.asJava;
 
 import dev.millrace.api.spi.DataFile;
 import java.util.List;
-import java.util.Map;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.delta.DeltaColumnMapping;
@@ -55,17 +54,5 @@ public final class FileWrite {
   /** The files that finished tasks wrote, empty ones too. */
   public List<DataFile> written() {
     return transaction.writtenFiles().stream().map(FileActions::describe).toList();
-  }
-
-  public long commit(
-      List<DataFile> add,
-      List<DataFile> remove,
-      Map<String, String> properties,
-      boolean replacesSchema) {
-    return transaction.write(
-        add.stream().map(file -> FileActions.add(file, true)).toList(),
-        remove,
-        properties,
-        replacesSchema);
   }
 }

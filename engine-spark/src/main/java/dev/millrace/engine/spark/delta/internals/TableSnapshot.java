@@ -2,13 +2,11 @@ package dev.millrace.engine.spark.delta.internals;
 
 import static scala.jdk.javaapi.CollectionConverters.asJava;
 
-import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.TableChange;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.classic.SparkSession;
@@ -97,9 +95,5 @@ public final class TableSnapshot {
 
   public long commit(TableChange change) throws IOException {
     return new Transaction(this).commit(change);
-  }
-
-  public long amend(List<DataFile> remove, Map<String, String> properties) {
-    return new Transaction(this).amend(remove, properties);
   }
 }

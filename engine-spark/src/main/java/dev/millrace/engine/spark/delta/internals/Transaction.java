@@ -12,18 +12,14 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.net.URI;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
-import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.catalyst.catalog.CatalogTable;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.delta.DeltaConfigs;
 import org.apache.spark.sql.delta.DeltaLog;
-import org.apache.spark.sql.delta.DeltaOperations;
 import org.apache.spark.sql.delta.OptimisticTransaction;
 import org.apache.spark.sql.delta.Snapshot;
 import org.apache.spark.sql.delta.VersionChecksum;
@@ -194,65 +190,6 @@ final class Transaction extends OptimisticTransaction {
     if (latest.version() != readVersion()
         || (latest.version() >= 0 && !latest.metadata().id().equals(metadata().id()))) {
       throw WriteFailures.movedOn(location, readVersion());
-    }
-  }
-
-  long amend(List<DataFile> remove, Map<String, String> properties) {
-    if (readVersion() == Materializer.NO_TABLE) {
-      throw WriteFailures.cannotWrite(location, "it does not exist.");
-    }
-    return remove.isEmpty()
-        ? publish(
-            List.of(),
-            remove,
-            properties,
-            new DeltaOperations.SetTableProperties(ScalaCollections.map(properties)))
-        : write(List.of(), remove, properties, false);
-  }
-
-  long write(
-      List<AddFile> add,
-      List<DataFile> remove,
-      Map<String, String> properties,
-      boolean replacesSchema) {
-    SaveMode mode = replacesSchema || !remove.isEmpty() ? SaveMode.Overwrite : SaveMode.Append;
-    Option<Object> overwritesSchema = replacesSchema ? Option.apply(true) : Option.empty();
-    return publish(
-        add,
-        remove,
-        properties,
-        new DeltaOperations.Write(
-            mode,
-            Option.apply(metadata().partitionColumns()),
-            Option.empty(),
-            Option.empty(),
-            Option.empty(),
-            overwritesSchema,
-            Option.empty(),
-            Option.empty(),
-            Option.empty()));
-  }
-
-  private long publish(
-      List<AddFile> add,
-      List<DataFile> remove,
-      Map<String, String> properties,
-      DeltaOperations.Operation operation) {
-    requireLatest();
-    if (!asJava(metadata().configuration()).entrySet().containsAll(properties.entrySet())) {
-      // updateMetadata refuses once files are written, but properties cannot affect those.
-      Map<String, String> all = new HashMap<>(asJava(metadata().configuration()));
-      all.putAll(properties);
-      newMetadata_$eq(
-          Option.apply(new Layout(metadata(), protocol()).withProperties(all).metadata));
-    }
-    List<Action> actions = new ArrayList<>(add);
-    long now = System.currentTimeMillis();
-    remove.forEach(file -> actions.add(FileActions.add(file, true).removeWithTimestamp(now, true)));
-    try {
-      return commit(ScalaCollections.seq(actions), operation);
-    } catch (Exception e) {
-      return versionIfLanded(e);
     }
   }
 

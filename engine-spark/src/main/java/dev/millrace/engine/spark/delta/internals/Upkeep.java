@@ -22,7 +22,6 @@ import org.apache.spark.sql.delta.commands.CloneDeltaSource;
 import org.apache.spark.sql.delta.commands.CloneTableCommand;
 import org.apache.spark.sql.delta.commands.DeltaOptimizeContext;
 import org.apache.spark.sql.delta.commands.OptimizeExecutor;
-import org.apache.spark.sql.delta.commands.RestoreTableCommand;
 import org.apache.spark.sql.delta.commands.VacuumCommand;
 import org.apache.spark.util.SystemClock;
 import scala.Option;
@@ -41,11 +40,6 @@ public final class Upkeep {
     this.session = session;
     this.table = table;
     this.log = table.log;
-  }
-
-  public long restore(long toVersion) {
-    new RestoreTableCommand(at(toVersion)).run(session);
-    return version();
   }
 
   public Layout layoutAt(long version) {
