@@ -122,8 +122,8 @@ abstract class ProjectCommand extends Subcommand {
     try (Progress progress = new Progress(console());
         Millrace millrace = orReject(() -> onBranch(builder(code)).listener(progress).build())) {
       console().maskWith(millrace.secrets());
-      if (code.pipelines().isEmpty() && millrace.secrets().isInUse()) {
-        // No pipeline declares the names, so the warehouse must.
+      if (!(this instanceof PipelineCommand) && millrace.secrets().isInUse()) {
+        // Nothing is planned, so the names come from the warehouse.
         millrace.datasets().list().forEach(dataset -> millrace.secrets().spare(dataset.alias()));
       }
       check(millrace);
