@@ -32,6 +32,11 @@ public interface EngineProvider {
 
   Capabilities capabilities();
 
+  /** Why the engine cannot be used in this process, if it cannot. Planning reports it. */
+  default Optional<String> obstacle() {
+    return Optional.empty();
+  }
+
   /**
    * The Hadoop file system settings, such as an S3 endpoint, that these engine settings imply. The
    * runtime reads sources and the warehouse with them.

@@ -16,6 +16,11 @@ public final class SparkEngineProvider implements EngineProvider {
   private static final String HADOOP_PREFIX = "spark.hadoop.";
 
   @Override
+  public Optional<String> obstacle() {
+    return SparkVersion.mismatch();
+  }
+
+  @Override
   public String name() {
     return "spark";
   }

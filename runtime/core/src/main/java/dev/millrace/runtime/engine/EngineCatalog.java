@@ -65,6 +65,11 @@ public final class EngineCatalog {
                 + " Upgrade Millrace, or use an older build of the engine.");
         return;
       }
+      Optional<String> obstacle = provider.obstacle();
+      if (obstacle.isPresent()) {
+        unusable.put(name, obstacle.get());
+        return;
+      }
       requireNonNull(provider.capabilities(), "it declares no capabilities");
       requireNonNull(provider.frameType(), "its frame type is null");
       EngineProvider other = usable.remove(name);
