@@ -10,6 +10,7 @@ import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
+import dev.millrace.runtime.migration.MigratingStore;
 import dev.millrace.runtime.run.Engines;
 import dev.millrace.runtime.run.Events;
 import dev.millrace.runtime.secret.Secrets;
@@ -77,7 +78,9 @@ final class Workspace implements AutoCloseable {
     this.events = new Events(listeners);
     this.main = Location.parse(secrets.expand(settings.warehouse), settings.baseFolder, fileSystem);
     DatasetStore store =
-        settings.store.apply(settings.inMemory ? settings.memory : new DeltaStore(main));
+        settings.inMemory
+            ? settings.store.apply(settings.memory)
+            : new MigratingStore(settings.store.apply(new DeltaStore(main)));
     this.branches = new Branches(store);
     this.warehouse =
         settings.branch == null
@@ -102,6 +105,9 @@ final class Workspace implements AutoCloseable {
     return locked(
         settings.branch,
         checkLock -> {
+          if (warehouse.store() instanceof MigratingStore store) {
+            store.migrate();
+          }
           committer(checkLock).recover();
           return work.apply(checkLock);
         });

@@ -37,7 +37,7 @@ public final class FileList {
   }
 
   /** A list that is read when first asked for, from the files that {@code stored} gives by name. */
-  static FileList stored(String name, Function<String, Optional<StoredJson>> stored) {
+  public static FileList stored(String name, Function<String, Optional<StoredJson>> stored) {
     return new FileList(name, () -> read(name, stored));
   }
 

@@ -23,11 +23,11 @@ public record NamedStates(DatasetStore store) {
     return encode(pipeline) + "@" + encode(transform) + ".json";
   }
 
-  static String path(String name) {
+  public static String path(String name) {
     return FOLDER + "/" + name;
   }
 
-  List<String> names() {
+  public List<String> names() {
     return store.names(FOLDER).stream()
         .filter(name -> name.contains("@") && name.endsWith(".json"))
         .toList();
