@@ -18,8 +18,8 @@ import org.apache.spark.sql.delta.DeltaLog;
  * Someone else who works on a rig's tables, with plain Spark and Delta. Spark must have been
  * started by a run.
  */
-record Outsider(Rig rig) implements RandomHistory.Disk {
-  static SparkSession spark() {
+public record Outsider(Rig rig) {
+  public static SparkSession spark() {
     SparkSession session = SparkSession.getDefaultSession().get().newSession();
     session.conf().set("spark.databricks.delta.retentionDurationCheck.enabled", "false");
     session.conf().set("spark.databricks.delta.snapshotPartitions", "1");
@@ -45,23 +45,15 @@ record Outsider(Rig rig) implements RandomHistory.Disk {
         .toList();
   }
 
-  @Override
-  public void deleteRow(long id) {
-    table("in").delete("id = " + id);
-  }
-
-  @Override
-  public void compact(String alias) {
+  void compact(String alias) {
     table(alias).optimize().executeCompaction();
   }
 
-  @Override
-  public void vacuumAtOnce(String alias) {
+  void vacuumAtOnce(String alias) {
     table(alias).vacuum(0);
   }
 
-  @Override
-  public void drop(String alias) {
+  void drop(String alias) {
     try {
       Location.of(folder(alias)).delete();
     } catch (IOException e) {

@@ -1,0 +1,56 @@
+package dev.millrace.runtime.model;
+
+import dev.millrace.api.PipelineDefinition;
+import dev.millrace.runtime.Disturbance;
+import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.event.RunResult;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs a transform of each shape side by side, and says when it should be killed. */
+public final class KilledProcess {
+  static final String READY = "ready to be killed";
+
+  /** Those that no crash and no new file can stop. */
+  static final List<Code> CODES =
+      Stream.of(Shape.values())
+          .filter(
+              shape -> !List.of(Shape.PAGES, Shape.PLAIN_APPEND, Shape.SNAPSHOTS).contains(shape))
+          .map(shape -> new Code(shape, 1, true, false))
+          .toList();
+
+  private KilledProcess() {}
+
+  static Millrace.Builder project(Path folder) {
+    PipelineDefinition.Builder pipeline = PipelineDefinition.builder("killed");
+    for (Code code : CODES) {
+      Pipelines.Names names =
+          new Pipelines.Names(code.shape().name(), "raw", folderOf(code) + "out");
+      pipeline.add(Pipelines.underTest(code, names, folderOf(code)));
+    }
+    return Millrace.builder().baseFolder(folder).source("raw", "raw").pipeline(pipeline.build());
+  }
+
+  static String folderOf(Code code) {
+    return code.shape() + "/";
+  }
+
+  /**
+   * Arguments: the project's folder, and the {@link Disturbance}'s moment. It runs again and again,
+   * or once if the moment is -1.
+   */
+  public static void main(String[] args) {
+    int moment = Integer.parseInt(args[1]);
+    Disturbance signal = Disturbance.at(moment, () -> System.out.println(READY));
+    try (Millrace millrace = Disturbance.install(project(Path.of(args[0])), () -> signal).build()) {
+      do {
+        RunResult result = millrace.run(RunOptions.ALL);
+        if (!result.succeeded()) {
+          throw new AssertionError(result);
+        }
+      } while (moment >= 0);
+    }
+  }
+}
