@@ -88,7 +88,8 @@ final class Attempt implements CommitGate {
     this.situation = situation;
     this.writes = writes;
     this.engine = new StepEngine(step, run);
-    this.context = new Context(step, run, decision.scope());
+    this.context =
+        new Context(step, run, decision.scope(), decision.keepsBatches() ? decision.from() : null);
   }
 
   CommitFence fence() {

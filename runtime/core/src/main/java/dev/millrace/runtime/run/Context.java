@@ -8,6 +8,7 @@ import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.Once;
+import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.NamedStates;
 import java.time.Instant;
 import java.util.Collections;
@@ -32,6 +33,11 @@ final class Context implements TransformContext {
   private volatile @Nullable Throwable error;
 
   Context(Step step, RunContext run, Decision.Scope scope) {
+    this(step, run, scope, null);
+  }
+
+  /** {@code keptBatches} is the open build that the run goes on from, whose state then counts. */
+  Context(Step step, RunContext run, Decision.Scope scope, @Nullable Build keptBatches) {
     this.step = step;
     this.run = run;
     this.engine = new StepEngine(step, run);
@@ -40,6 +46,9 @@ final class Context implements TransformContext {
         Once.of(
             () -> {
               SavedState found = run.states().startOf(step);
+              if (keptBatches != null) {
+                return new SavedState(keptBatches.state(), found.file());
+              }
               return scope == Decision.Scope.REBUILD
                   ? new SavedState(Map.of(), found.file())
                   : found;
