@@ -57,6 +57,8 @@ class MistakesTest {
         SELECT * FROM orders TABLESAMPLE (5 PERCENT) => TABLESAMPLE is not supported
         WITH RECURSIVE orders AS (SELECT 1 UNION ALL SELECT 1 FROM orders) TABLE orders => a recursive WITH query is not supported
         SELECT placed - placed FROM orders => Use datediff
+        SELECT id, FROM orders => a comma is too many
+        SELECT DATE '2024-02-30' => there is no date 2024-02-30
         SELECT rand() => gives other values in each run
         SELECT first(id) FROM orders => depends on the order of rows
         SELECT split('a', 'b', 1) => split with 3 arguments is not supported

@@ -92,6 +92,7 @@ class QueriesTest {
         SELECT customer, grouping(customer), sum(DISTINCT amount) FROM orders GROUP BY ROLLUP (customer) ORDER BY 2, 1 => NULL 0 5; 1 0 30; 2 0 20; NULL 1 35
         SELECT count(*) FILTER (WHERE amount > 5), sum(100 DIV (amount - 5)) FILTER (WHERE amount > 5), bool_and(id > 0), mode(amount) FROM orders => 3 32 true 20
         SELECT listagg(DISTINCT amount, '+') WITHIN GROUP (ORDER BY amount DESC), round(corr(id, id), 3), percentile_cont(0.5) WITHIN GROUP (ORDER BY id) FROM orders => 20+10+5 1.0 2.5
+        SELECT any_value(name) FROM crm.customers WHERE name NOT LIKE '%' || 'n' || '%' => Bo
         SELECT id FROM orders QUALIFY row_number() OVER (PARTITION BY customer ORDER BY amount DESC) = 1 ORDER BY id => 2; 3; 4
         SELECT sum(sum(amount)) OVER w, nth_value(customer, 2) OVER w FROM orders GROUP BY customer WINDOW w AS (ORDER BY customer) ORDER BY 1 => 5 NULL; 35 1; 55 1
         SELECT amount * 2 AS twice, twice + 1 AS more FROM orders ORDER BY more LIMIT 1 OFFSET 1 => 20 21
@@ -113,6 +114,7 @@ class QueriesTest {
         SELECT timestampdiff(MONTH, TIMESTAMP '2024-01-31 10:00:00', TIMESTAMP '2024-03-01 09:00:00'), extract(DOY FROM DATE '2024-02-01'), dateadd(YEAR, 1, DATE '2024-02-29') => 0 32 2025-02-28 00:00:00
         SELECT sequence(DATE '2024-01-01', DATE '2024-03-01', INTERVAL 1 MONTH), transform(array(1, 2), (x, i) -> x * 10 + i), exists(array(1), x -> x > 1) => [2024-01-01,2024-02-01,2024-03-01] [10,21] false
         SELECT from_json('{"a":[1]}', 'a ARRAY<INT>').a[0], to_json(named_struct('b', 2)), get_json_object('{"c":"d"}', '$.c') => 1 {"b":2} d
+        SELECT typeof(1 + 1.5), typeof(CAST(1 AS INT) + 1.5), current_date FROM VALUES (7) t(current_date) => decimal(3,1) decimal(12,1) 7
         SELECT from_utc_timestamp(TIMESTAMP '2024-01-01', zone) FROM VALUES ('Asia/Tokyo') t(zone) => 2024-01-01 09:00:00
         SELECT '5%' LIKE '5!%' ESCAPE '!', '50' LIKE '5!%' ESCAPE '!', 'Ab' ILIKE ANY ('x%', 'a%'), trim(LEADING '0]' FROM '0]70'), regexp_extract_all('1 22', '([0-9]+)') => true false true 70 ["1","22"]
         """);

@@ -53,7 +53,7 @@ record RecordedQuery(String file, String text, String schema, String output) {
                     (field.name().matches("\\w+") ? Pattern.quote(field.name()) : ".*")
                         + Pattern.quote(":" + Types.name(field.type())))
             .collect(Collectors.joining(",", "struct<", ">"));
-    if (!schema.matches(shape)) {
+    if (!schema.matches("(?s)" + shape)) {
       return Optional.of("columns " + columns + ", not " + schema);
     }
     List<String> actual =

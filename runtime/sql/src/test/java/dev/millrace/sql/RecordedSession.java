@@ -1,6 +1,6 @@
 package dev.millrace.sql;
 
-import dev.millrace.api.CompileException;
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Functions;
 import dev.millrace.api.frame.Schema;
@@ -83,7 +83,7 @@ final class RecordedSession {
         try {
           Optional.ofNullable(table(kind, parts, before))
               .ifPresent(table -> tables.put(parts.group(1), table));
-        } catch (CompileException unsupported) {
+        } catch (MillraceException unsupported) {
           // The queries that read the table are then refused, and counted.
         }
         return true;

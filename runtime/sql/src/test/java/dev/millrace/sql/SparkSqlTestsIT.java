@@ -94,7 +94,7 @@ class SparkSqlTestsIT {
           if (query.answered()) {
             refused.add(e.mistakes().get(0).message() + " <- " + query);
           }
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | StackOverflowError e) {
           if (query.answered() || !(e instanceof DataException)) {
             wrong.add(query + " -> " + e + " at " + e.getStackTrace()[0]);
           }

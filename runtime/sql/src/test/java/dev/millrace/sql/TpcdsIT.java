@@ -68,7 +68,8 @@ class TpcdsIT {
                     table.read().toRows().stream()
                         .map(row -> RowFactory.create(row.toArray()))
                         .toList(),
-                    org.apache.spark.sql.types.StructType.fromDDL(table.schema().toString()))
+                    org.apache.spark.sql.types.StructType.fromDDL(
+                        table.schema().toString().replace(":", "")))
                 .createOrReplaceTempView(name));
     return QUERIES.entrySet().stream()
         .map(

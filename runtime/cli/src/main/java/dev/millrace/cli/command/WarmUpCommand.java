@@ -42,6 +42,8 @@ final class WarmUpCommand extends Subcommand {
     Templates.writeProject(project);
     Files.writeString(
         project.resolve("src/main/java/Rehearsal.java"), Templates.text("Rehearsal.java"));
+    Files.writeString(
+        project.resolve("src/main/java/rehearsal.sql"), Templates.text("rehearsal.sql"));
     Shell inProject =
         new Shell(
             project,

@@ -13,6 +13,9 @@ public interface Environment {
   /** A column, perhaps with a table's name before it or fields after it. */
   Expr column(List<String> path);
 
+  /** Whether a column of this name is known to be there. */
+  boolean hasColumn(String name);
+
   /** The columns that {@code *} stands for, by name. */
   List<Map.Entry<String, Expr>> star(StarContext star);
 

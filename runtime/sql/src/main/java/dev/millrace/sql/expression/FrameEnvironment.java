@@ -30,6 +30,11 @@ public final class FrameEnvironment implements Environment {
   }
 
   @Override
+  public boolean hasColumn(String name) {
+    return false;
+  }
+
+  @Override
   public Expr now() {
     return Functions.currentTimestamp();
   }

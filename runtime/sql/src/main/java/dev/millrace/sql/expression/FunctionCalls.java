@@ -76,7 +76,9 @@ public final class FunctionCalls {
     }
     String name = Identifiers.function(node.getStart().getText());
     if (node instanceof CurrentLikeContext) {
-      return clock(name).orElseThrow(() -> Mistakes.unsupported(node));
+      return environment.hasColumn(name)
+          ? environment.column(List.of(name))
+          : clock(name).orElseThrow(() -> Mistakes.unsupported(node));
     }
     List<Expr> arguments =
         new ArrayList<>(translator.translate(node.getRuleContexts(ValueExpressionContext.class)));
@@ -84,13 +86,15 @@ public final class FunctionCalls {
       arguments.add(0, lit(Identifiers.name(extract.field)));
     } else if (node instanceof TimestampaddContext || node instanceof TimestampdiffContext) {
       return withUnit(node, arguments);
+    } else if (node instanceof Any_valueContext any) {
+      return environment.aggregate(
+          () -> call("any_value", List.of(translator.translate(any.expression()))));
     } else if (node instanceof TrimContext trim) {
       name = trim.LEADING() != null ? "ltrim" : trim.TRAILING() != null ? "rtrim" : "trim";
     } else if (!(node instanceof SubstringContext
         || node instanceof PositionContext
         || node instanceof FirstContext
-        || node instanceof LastContext
-        || node instanceof Any_valueContext)) {
+        || node instanceof LastContext)) {
       throw Mistakes.unsupported(node);
     }
     return call(name, arguments);

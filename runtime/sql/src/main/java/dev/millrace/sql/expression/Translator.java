@@ -8,18 +8,22 @@ import dev.millrace.api.frame.Functions;
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.ScalarFunction;
+import dev.millrace.api.plan.Term;
 import dev.millrace.sql.function.Call;
 import dev.millrace.sql.syntax.Identifiers;
 import dev.millrace.sql.syntax.Literals;
 import dev.millrace.sql.syntax.Mistakes;
 import dev.millrace.sql.syntax.Trees;
 import dev.millrace.sql.syntax.Types;
+import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.BooleanExpressionContext;
@@ -52,6 +56,7 @@ import org.jspecify.annotations.Nullable;
 /** Translates each kind of expression. */
 public final class Translator {
   private static final int DEEPEST = 200;
+  private static final Pattern DAY = Pattern.compile("([0-9]{4})-([0-9]{1,2})-([0-9]{1,2})");
 
   private final Environment environment;
   private final Map<String, Expr> lambdaParameters;
@@ -153,12 +158,13 @@ public final class Translator {
     } else if (node instanceof SubscriptContext item) {
       return translate(item.value).getItem(translate(item.index));
     } else if (node instanceof CastContext cast) {
-      Type type = Types.of(cast.dataType());
-      return cast.TRY_CAST() == null
-          ? translate(cast.expression()).cast(type)
-          : translate(cast.expression()).tryCast(type);
+      return cast(
+          cast.TRY_CAST() == null ? ScalarFunction.CAST : ScalarFunction.TRY_CAST,
+          translate(cast.expression()),
+          Types.of(cast.dataType()));
     } else if (node instanceof CastByColonContext cast) {
-      return translate(cast.primaryExpression()).cast(Types.of(cast.dataType()));
+      return cast(
+          ScalarFunction.CAST, translate(cast.primaryExpression()), Types.of(cast.dataType()));
     } else if (node instanceof SearchedCaseContext choice) {
       return choice(UnaryOperator.identity(), choice.whenClause(), choice.elseExpression);
     } else if (node instanceof SimpleCaseContext choice) {
@@ -173,6 +179,22 @@ public final class Translator {
       throw new SchemaException("* stands in a select list or among a function's arguments");
     }
     return new FunctionCalls(this).translate(node);
+  }
+
+  /**
+   * Beside a decimal, a bare integer counts with its own digits, and a cast one with its type's.
+   */
+  private static Expr cast(ScalarFunction function, Expr value, Type type) {
+    Expr cast = function == ScalarFunction.CAST ? value.cast(type) : value.tryCast(type);
+    return !type.kind().isIntegral()
+            || Expressions.literal(value)
+                .filter(literal -> literal.value() instanceof Number)
+                .isEmpty()
+        ? cast
+        : Expressions.typed(
+            texts -> cast.toString(),
+            List.of(value),
+            terms -> new Term.Call(function, terms, type));
   }
 
   private Expr column(List<String> path) {
@@ -211,6 +233,18 @@ public final class Translator {
 
   private static Expr typedLiteral(TypeConstructorContext typed) {
     String text = Literals.text(typed.singleStringLitWithoutMarker());
+    Matcher day = DAY.matcher(text);
+    if (day.lookingAt()) {
+      try {
+        var unused =
+            LocalDate.of(
+                Integer.parseInt(day.group(1)),
+                Integer.parseInt(day.group(2)),
+                Integer.parseInt(day.group(3)));
+      } catch (java.time.DateTimeException e) {
+        throw new SchemaException("there is no date " + day.group());
+      }
+    }
     return switch (typed.literalType().getStart().getType()) {
       case SqlBaseLexer.DATE -> lit(text).cast(Type.DATE);
       case SqlBaseLexer.TIMESTAMP, SqlBaseLexer.TIMESTAMP_LTZ -> lit(text).cast(Type.TIMESTAMP);

@@ -41,14 +41,18 @@ enum NumberFunction implements SqlFunction {
       case DEGREES -> Functions.degrees(call.get(0));
       case PI -> Functions.lit(Math.PI);
       case E -> Functions.lit(Math.E);
-      case POSITIVE ->
-          Expressions.typed(
-              texts -> "(+ " + texts.get(0) + ")",
-              List.of(call.get(0)),
-              terms -> Calls.of(ScalarFunction.NEGATE, terms).arguments().get(0));
+      case POSITIVE -> number(call.get(0));
       case TRY_DIVIDE -> Functions.tryDivide(call.get(0), call.get(1));
       case TRY_MOD -> call.get(0).mod(Functions.nullif(call.get(1), 0));
     };
+  }
+
+  /** The value as the number that arithmetic takes it for. */
+  static Expr number(Expr value) {
+    return Expressions.typed(
+        texts -> texts.get(0),
+        List.of(value),
+        terms -> Calls.of(ScalarFunction.NEGATE, terms).arguments().get(0));
   }
 
   /** The whole quotient, as a long. Taking off the remainder first keeps the division exact. */

@@ -14,6 +14,7 @@ import java.util.List;
 enum SummaryFunction implements SqlFunction {
   COUNT,
   COUNT_IF,
+  ANY_VALUE,
   SUM,
   AVG,
   MEAN,
@@ -57,11 +58,12 @@ enum SummaryFunction implements SqlFunction {
       case BOOL_OR, ANY, SOME -> Functions.boolOr(anyOfEach(call, 0));
       case LISTAGG, STRING_AGG ->
           Functions.listagg(
-              value(call),
+              TextFunction.notBinary(value(call)),
               call.size() > 1 ? call.text(1) : "",
               call.order().stream()
                   .map(order -> order.sorting(call.filtered(order.key())))
                   .toArray(Expr[]::new));
+      case ANY_VALUE -> anyValue(call);
       case MODE -> Functions.mode(value(call));
       case CORR ->
           Functions.corr(
@@ -98,6 +100,14 @@ enum SummaryFunction implements SqlFunction {
   private static Expr anyOfEach(Call call, int index) {
     var unused = call.has(Call.Clause.DISTINCT);
     return call.filtered(call.get(index));
+  }
+
+  /** A window's first value, as in Spark. A group has no order, so there it is the least. */
+  private static Expr anyValue(Call call) {
+    boolean ignoresNulls = WindowFunction.ignoresNulls(call);
+    return call.over().isPresent()
+        ? Functions.first(call.get(0), ignoresNulls)
+        : Functions.min(anyOfEach(call, 0));
   }
 
   private static Expr count(Call call) {

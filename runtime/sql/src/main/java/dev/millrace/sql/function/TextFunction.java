@@ -10,6 +10,8 @@ import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.typing.Operands;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Functions of text. */
@@ -39,8 +41,7 @@ enum TextFunction implements SqlFunction {
   @Override
   public Expr apply(Call call) {
     return switch (this) {
-      case CONCAT ->
-          Functions.concat(call.all().stream().map(TextFunction::notBinary).toArray(Expr[]::new));
+      case CONCAT -> concat(call);
       case CONCAT_WS ->
           Expressions.call(
               ScalarFunction.CONCAT_WS,
@@ -70,6 +71,13 @@ enum TextFunction implements SqlFunction {
     };
   }
 
+  /** Constants join into a constant, so that a pattern can be made from a parameter. */
+  private static Expr concat(Call call) {
+    return IntStream.range(0, call.size()).allMatch(call::isText)
+        ? lit(IntStream.range(0, call.size()).mapToObj(call::text).collect(Collectors.joining()))
+        : Functions.concat(call.all().stream().map(TextFunction::notBinary).toArray(Expr[]::new));
+  }
+
   /** Removes the characters of the first argument from one end of the second. */
   private static Expr strip(Call call, String anchored) {
     String characters = call.text(0);
@@ -80,7 +88,7 @@ enum TextFunction implements SqlFunction {
   }
 
   /** Spark gives bytes for bytes here, where a frame's function would read them as text. */
-  private static Expr notBinary(Expr text) {
+  static Expr notBinary(Expr text) {
     return Expressions.literal(text)
             .filter(literal -> !literal.type().equals(Type.BINARY))
             .isPresent()

@@ -50,7 +50,7 @@ enum TimeFunction implements SqlFunction {
           call.isText(1)
               ? Functions.toUtcTimestamp(call.get(0), call.text(1))
               : Functions.toUtcTimestamp(call.get(0), call.get(1));
-      case DATE_SUB -> Functions.dateSub(call.get(0), call.get(1));
+      case DATE_SUB -> Functions.dateSub(call.get(0), call.get(1).cast(Type.INT));
       case MONTHS_BETWEEN -> Functions.monthsBetween(call.get(0), call.get(1));
       case WEEKDAY -> Functions.dayOfWeek(call.get(0)).plus(5).mod(7);
       case TRUNC -> Functions.trunc(call.get(0), call.text(1));

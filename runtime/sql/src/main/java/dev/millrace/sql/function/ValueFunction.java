@@ -57,7 +57,8 @@ enum ValueFunction implements SqlFunction {
       case NULLIFZERO -> Functions.nullif(call.get(0), 0);
       case ZEROIFNULL -> coalesce(call.get(0), lit(0));
       case NVL2 -> when(call.get(0).isNotNull(), call.get(1)).otherwise(call.get(2));
-      case NANVL -> Functions.nanvl(call.get(0), call.get(1));
+      case NANVL ->
+          Functions.nanvl(NumberFunction.number(call.get(0)), NumberFunction.number(call.get(1)));
       case TYPEOF ->
           Expressions.typed(
               texts -> Notation.named("typeof", texts),

@@ -17,7 +17,6 @@ enum WindowFunction implements SqlFunction {
   LEAD,
   FIRST,
   FIRST_VALUE,
-  ANY_VALUE,
   LAST,
   LAST_VALUE,
   NTH_VALUE;
@@ -35,7 +34,7 @@ enum WindowFunction implements SqlFunction {
                 () ->
                     new SchemaException(
                         call.name()
-                            + " depends on the order of rows. Give it OVER (ORDER BY ...), or use min, max, min_by or max_by"));
+                            + " depends on the order of rows. Give it OVER (ORDER BY ...), or use any_value, min_by or max_by"));
     return switch (this) {
       case ROW_NUMBER -> Functions.rowNumber();
       case RANK -> Functions.rank();
@@ -45,13 +44,13 @@ enum WindowFunction implements SqlFunction {
       case NTILE -> Functions.ntile(call.integer(0, 1));
       case LAG -> Functions.lag(call.get(0), call.integer(1, 1), call.get(2, null));
       case LEAD -> Functions.lead(call.get(0), call.integer(1, 1), call.get(2, null));
-      case FIRST, FIRST_VALUE, ANY_VALUE -> Functions.first(call.get(0), ignoresNulls(call));
+      case FIRST, FIRST_VALUE -> Functions.first(call.get(0), ignoresNulls(call));
       case LAST, LAST_VALUE -> Functions.last(call.get(0), ignoresNulls(call));
       case NTH_VALUE -> nth(call, over);
     };
   }
 
-  private static boolean ignoresNulls(Call call) {
+  static boolean ignoresNulls(Call call) {
     boolean asArgument = call.size() > 1 && call.constant(1, Boolean.class);
     return call.has(Call.Clause.IGNORE_NULLS) || asArgument;
   }

@@ -175,6 +175,11 @@ final class Clause implements Environment, Expressions.Columns {
   }
 
   @Override
+  public boolean hasColumn(String name) {
+    return scope.column(List.of(), name).isPresent();
+  }
+
+  @Override
   public Expr parameter(String name) {
     Map<String, ?> given = queries.binder().parameters;
     if (!given.containsKey(name)) {

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.apache.spark.sql.catalyst.parser.SqlBaseLexer;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.FunctionCallContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.LateralViewContext;
 import org.apache.spark.sql.catalyst.parser.SqlBaseParser.NamedExpressionContext;
@@ -40,6 +41,14 @@ final class Select {
       Queries queries,
       RegularQuerySpecificationContext syntax,
       @Nullable QueryOrganizationContext ending) {
+    for (NamedExpressionContext item :
+        syntax.selectClause().namedExpressionSeq().namedExpression()) {
+      // The grammar reserves no word, and would take FROM for a column.
+      if (item.getStart().getType() == SqlBaseLexer.FROM && syntax.fromClause() == null) {
+        throw Mistakes.at(
+            item, "syntax error: a column is missing before FROM, or a comma is too many");
+      }
+    }
     Table from =
         syntax.fromClause() == null
             ? new Table(Rows.ONE, Scope.EMPTY)

@@ -1,5 +1,6 @@
 package dev.millrace.sql.relation;
 
+import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Term;
 import java.util.Collection;
@@ -12,9 +13,15 @@ import java.util.Set;
  * number instead of a position, so it means the same column wherever operators move it.
  */
 public final class Variables {
+  private static final int MOST = 500_000;
+
   private int next;
 
   public Term.Column create(String name, Type type) {
+    if (next == MOST) {
+      throw new SchemaException(
+          "the query has more than " + MOST + " columns in all its steps. Split it into views");
+    }
     return new Term.Column(next++, name, type);
   }
 
