@@ -29,7 +29,7 @@ public final class Optimizer {
     plan.nodes().stream()
         .filter(shared::contains)
         .forEach(node -> optimizer.finished.put(node, optimizer.rewrite(node)));
-    return optimizer.rewrite(plan);
+    return WantedGroups.narrow(optimizer.rewrite(plan), estimator);
   }
 
   private record Pending(Step step, List<Plan> results) {}

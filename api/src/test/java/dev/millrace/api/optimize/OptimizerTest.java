@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
+import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.ScanRequest;
@@ -70,6 +71,19 @@ class OptimizerTest {
       return text(filter.input()) + "[" + filter.condition() + "]";
     }
     return plan instanceof Plan.Scan scan ? scan.source().name() : text(plan.inputs().get(0));
+  }
+
+  @Test
+  void anAggregateComputesOnlyTheGroupsThatASmallFilteredTableWants() {
+    Frame parts = table("parts", 100, "id: int, brand: int");
+    Frame counts = table("lines", 10_000, "part: int").groupBy("part").count();
+    Expr same = col("id").eq(col("part"));
+    Frame few = parts.filter(col("brand").eq(7));
+    assertThat(optimized(few.join(counts, JoinType.LEFT, same)))
+        .isEqualTo(
+            "{parts[(brand = 7)] * {lines * parts[(brand = 7)] on (part = id)} on (id = part)}");
+    assertThat(optimized(few.join(counts, JoinType.FULL, same))).containsOnlyOnce("parts");
+    assertThat(optimized(parts.join(counts, JoinType.LEFT, same))).containsOnlyOnce("parts");
   }
 
   @Test
