@@ -21,6 +21,7 @@ import dev.millrace.runtime.store.Branches;
 import dev.millrace.runtime.store.Committer;
 import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.DeltaStore;
+import dev.millrace.runtime.store.MemoryStore;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -41,12 +42,14 @@ final class Workspace implements AutoCloseable {
   final Events events;
   final Branches branches;
   private final Location main;
+  private final MemoryStore memory;
   final Warehouse warehouse;
 
   private final List<RunListener> listeners;
 
   Workspace(Settings settings) {
     this.settings = settings;
+    this.memory = settings.memory;
     this.secrets = new Secrets(settings.environment);
     this.catalog = EngineCatalog.discover(settings.classLoader);
     Map<String, String> fileSystem = new HashMap<>();
@@ -124,7 +127,7 @@ final class Workspace implements AutoCloseable {
 
   <T> T locked(@Nullable String branch, Function<Runnable, T> work) {
     if (settings.inMemory) {
-      synchronized (settings.memory) {
+      synchronized (memory) {
         return work.apply(() -> {});
       }
     }

@@ -247,11 +247,11 @@ public final class Situation {
         .filter(
             alias -> {
               InputPosition seen = build.inputs().get(alias);
-              return seen instanceof InputPosition.Files && input.pinned() instanceof FileInput
-                  ? isOnlyOne || since(seen, input).overlaps()
-                  : seen instanceof InputPosition.Table table
+              return (seen instanceof InputPosition.Files && input.pinned() instanceof FileInput)
+                  ? (isOnlyOne || since(seen, input).overlaps())
+                  : (seen instanceof InputPosition.Table table
                       && input.pinned() instanceof TableInput now
-                      && table.id().equals(now.table().id());
+                      && table.id().equals(now.table().id()));
             })
         .findFirst();
   }
