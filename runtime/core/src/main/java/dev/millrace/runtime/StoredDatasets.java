@@ -146,7 +146,7 @@ record StoredDatasets(Workspace workspace) implements Datasets {
         (state, checkLock) -> {
           List<Manifest.Part> parts = new ArrayList<>();
           for (DatasetState each : new Families(warehouse()).of(state)) {
-            if (each == state || each.name().equals(StoreSpec.changeLogOf(dataset))) {
+            if (each.name().equals(dataset) || each.name().equals(StoreSpec.changeLogOf(dataset))) {
               requireNoClone(each.name(), verb);
               parts.add(each.unrecorded(action.apply(each.name())));
             }

@@ -47,8 +47,8 @@ final class BuildFlags {
       description = "Rebuild from nothing. Rows that cannot be made again need --select NAME.")
   boolean fullRefresh;
 
-  boolean takesAWayOn() {
-    return keepRows || restate != null || fullRefresh;
+  boolean acceptsRows() {
+    return keepRows || restate != null;
   }
 
   RunOptions applyTo(RunOptions options) {

@@ -34,7 +34,10 @@ final class Retry {
       return Optional.empty();
     }
     List<String> names = undone.stream().map(TransformRun::name).distinct().toList();
-    RunOptions selected = options.selecting(names.toArray(String[]::new));
+    // A retry must not count as the asking by name that lets a full refresh drop rows.
+    String prefix = options.fullRefresh() ? "only:" : "";
+    RunOptions selected =
+        options.selecting(names.stream().map(name -> prefix + name).toArray(String[]::new));
     if (undone.stream().map(TransformRun::pipeline).distinct().count() == 1) {
       return Optional.of(selected.inPipeline(undone.get(0).pipeline()));
     }

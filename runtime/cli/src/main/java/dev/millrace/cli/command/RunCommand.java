@@ -30,7 +30,7 @@ final class RunCommand extends ExecutingCommand {
 
   @Override
   int execute(Millrace millrace) {
-    if (retry && flags.takesAWayOn()) {
+    if (retry && flags.acceptsRows()) {
       throw new UsageException(
           "--retry only runs again what failed. To take a way on, name the transform with --select.");
     }

@@ -77,7 +77,7 @@ public final class Decider {
     Conflict blocking =
         conflicts.stream().filter(each -> !each.isKeepable()).findFirst().orElse(null);
     String others =
-        blocking == null || blocking == first
+        blocking == null || blocking.equals(first)
             ? ""
             : " Also, " + blocking.cause() + ". " + blocking.advice();
     return stop(
@@ -274,7 +274,7 @@ public final class Decider {
           situation.outputs().stream().anyMatch(output -> output.name().equals(dataset.name()));
       if (dataset.build() == null
           || situation.outputs().stream()
-              .anyMatch(output -> output.state() == dataset && !output.isBuilt())) {
+              .anyMatch(output -> output.name().equals(dataset.name()) && !output.isBuilt())) {
         return Optional.of(
             "'"
                 + dataset.name()

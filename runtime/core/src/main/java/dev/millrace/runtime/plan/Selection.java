@@ -17,6 +17,9 @@ import java.util.stream.Stream;
 final class Selection {
   private static final String TAG = "tag:";
 
+  /** Selects one transform, without counting as asking for it by name. */
+  private static final String ONLY = "only:";
+
   private final PlanRequest request;
   private final List<Node> candidates;
   private final List<Problem> problems;
@@ -66,7 +69,7 @@ final class Selection {
 
   /** As in dbt, one argument may hold several selectors with spaces between them. */
   private Stream<String> parts(String selector) {
-    return named(selector).isEmpty()
+    return named(selector).isEmpty() && !selector.startsWith(ONLY)
         ? Stream.of(selector.strip().split("\\s+", -1))
         : Stream.of(selector);
   }
@@ -81,6 +84,9 @@ final class Selection {
   }
 
   private Set<Node> matching(String selector) {
+    if (selector.startsWith(ONLY) && !named(selector.substring(ONLY.length())).isEmpty()) {
+      return Set.copyOf(named(selector.substring(ONLY.length())));
+    }
     boolean up = selector.startsWith("+");
     boolean down = selector.length() > 1 && selector.endsWith("+");
     String core = selector.substring(up ? 1 : 0, selector.length() - (down ? 1 : 0));

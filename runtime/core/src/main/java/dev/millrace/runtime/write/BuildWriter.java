@@ -280,9 +280,11 @@ public final class BuildWriter implements AutoCloseable {
           .ifPresent(
               partition -> {
                 throw new MillraceException(
-                    ("Cannot write '%s': the new rows of the partition %s lack some of its stored rows, which they would wipe. To go on:\n"
-                            + "  %s --restate \"PREDICATE\" --select %s   # makes the partitions that match again from all input\n"
-                            + "  %3$s --force --select %4$s   # replaces them by the new rows")
+                    """
+                    Cannot write '%s': the new rows of the partition %s lack some of its stored rows, which they would wipe. To go on:
+                      %s --restate "PREDICATE" --select %s   # makes the partitions that match again from all input
+                      %3$s --force --select %4$s   # replaces them by the new rows\
+                    """
                         .formatted(
                             output.store().dataset(),
                             partition,

@@ -83,7 +83,7 @@ final class Destinations implements AutoCloseable {
                 List.of()));
       } else if (open != null && before != null && !writer.isCleared()) {
         Build build =
-            before == open
+            state.finished() == null
                 ? open.build().reading(Map.of()).at(Build.Stage.RESUMABLE)
                 : before.build();
         parts.add(
