@@ -187,7 +187,9 @@ final class AnnotatedClass {
       List<Check> checks = items.stream().map(Check.class::cast).toList();
       pipeline.attach(
           new Attachment(
-              method, annotation.value(), builder -> narrow(builder, annotation, checks)));
+              method,
+              annotation.value(),
+              builder -> narrow(builder.checkedBy(method), annotation, checks)));
     }
   }
 

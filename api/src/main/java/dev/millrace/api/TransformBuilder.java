@@ -1,6 +1,7 @@
 package dev.millrace.api;
 
 import dev.millrace.api.frame.Frame;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,6 +28,7 @@ public final class TransformBuilder {
   final Map<Object, Class<?>> valueTypes = new HashMap<>();
   final List<ParamSpec> params = new ArrayList<>();
   final List<CheckSpec> checks = new ArrayList<>();
+  final List<Method> checkMethods = new ArrayList<>();
   final List<Hook> onSuccess = new ArrayList<>();
   final List<Hook> onFailure = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
@@ -244,6 +246,11 @@ public final class TransformBuilder {
     return this;
   }
 
+  TransformBuilder checkedBy(Method source) {
+    checkMethods.add(source);
+    return this;
+  }
+
   TransformBuilder copy() {
     TransformBuilder copy = new TransformBuilder(name);
     copy.tags.addAll(tags);
@@ -253,6 +260,7 @@ public final class TransformBuilder {
     copy.valueTypes.putAll(valueTypes);
     copy.params.addAll(params);
     copy.checks.addAll(checks);
+    copy.checkMethods.addAll(checkMethods);
     copy.requestedChecks.addAll(requestedChecks);
     copy.onSuccess.addAll(onSuccess);
     copy.onFailure.addAll(onFailure);

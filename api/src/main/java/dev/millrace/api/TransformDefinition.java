@@ -1,6 +1,7 @@
 package dev.millrace.api;
 
 import dev.millrace.api.frame.Frame;
+import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
@@ -83,6 +84,11 @@ public final class TransformDefinition {
   /** By input or output. */
   public List<CheckSpec> checks() {
     return Collections.unmodifiableList(declared.checks);
+  }
+
+  /** The {@link Checks} methods that made its checks. */
+  public List<Method> checkMethods() {
+    return Collections.unmodifiableList(declared.checkMethods);
   }
 
   public Optional<IncrementalSpec> incremental() {

@@ -36,8 +36,8 @@ import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.MemoryStore;
 import dev.millrace.runtime.store.NamedStates;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -276,7 +276,7 @@ public final class Millrace implements AutoCloseable {
       boolean preview, Graph graph, Request request, PinnedData pins, Runnable checkLock) {
     return new RunContext(
         preview,
-        Instant.now(),
+        settings.clock.instant(),
         settings.branch,
         states(graph, request),
         pins,
@@ -404,6 +404,11 @@ public final class Millrace implements AutoCloseable {
     /** How long to wait for another writer; ten minutes by default. */
     public Builder lockPatience(Duration patience) {
       return set(to -> to.lockPatience = patience);
+    }
+
+    /** What frames, checks and {@code HISTORY} take for the time. It is read once for each run. */
+    public Builder clock(Clock clock) {
+      return set(to -> to.clock = clock);
     }
 
     public Builder listener(RunListener listener) {

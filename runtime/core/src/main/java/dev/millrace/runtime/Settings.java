@@ -6,6 +6,7 @@ import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,6 +43,7 @@ final class Settings {
   List<Path> classPath = List.of();
   Map<String, String> environment = System.getenv();
   Duration lockPatience = Duration.ofMinutes(10);
+  Clock clock = Clock.systemUTC();
 
   /** The pipelines, with new objects of the annotated classes. */
   List<PipelineDefinition> declare() {

@@ -1,6 +1,5 @@
 package dev.millrace.testkit;
 
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.millrace.api.PipelineDefinition;
@@ -18,6 +17,9 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -103,6 +105,20 @@ public final class PipelineKit implements BeforeEachCallback, AfterEachCallback 
   /** Sets what {@code context.secret(name)} gives. The process's environment is not consulted. */
   public PipelineKit secret(String name, String value) {
     setup.secrets.put(name, value);
+    return this;
+  }
+
+  /**
+   * Fixes the time that frames, checks and {@code HISTORY} get in the following runs. Java's own
+   * clock and Spark's in a native transform go on.
+   */
+  public PipelineKit clock(Instant now) {
+    return clock(Clock.fixed(now, ZoneOffset.UTC));
+  }
+
+  /** As {@link #clock(Instant)}, with a clock that is read once for each run. */
+  public PipelineKit clock(Clock clock) {
+    setup.clock = clock;
     return this;
   }
 

@@ -1,6 +1,7 @@
 package dev.millrace.testkit;
 
 import dev.millrace.runtime.Millrace;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -13,6 +14,7 @@ final class Setup {
   final Map<String, String> secrets = new HashMap<>();
   final List<Object> resources = new ArrayList<>();
   @Nullable String engine;
+  Clock clock = Clock.systemUTC();
 
   Setup copy() {
     Setup copy = new Setup();
@@ -20,6 +22,7 @@ final class Setup {
     copy.secrets.putAll(secrets);
     copy.resources.addAll(resources);
     copy.engine = engine;
+    copy.clock = clock;
     return copy;
   }
 
@@ -28,7 +31,7 @@ final class Setup {
   }
 
   Millrace.Builder builder() {
-    Millrace.Builder builder = Millrace.builder().environment(secrets);
+    Millrace.Builder builder = Millrace.builder().environment(secrets).clock(clock);
     params.forEach(builder::param);
     resources.forEach(builder::resource);
     return builder;

@@ -150,7 +150,14 @@ public final class Checker {
 
   /** Judges every check on rows that are a whole dataset, and returns those that stay. */
   public Frame judgeWhole(Frame rows) {
-    Frame screened = screen(rows);
+    return judgeWhole(rows, Optional::empty);
+  }
+
+  /**
+   * As {@link #judgeWhole(Frame)}, where a repeated key stays with the first of {@code batches}.
+   */
+  public Frame judgeWhole(Frame rows, Supplier<Optional<Frame>> batches) {
+    Frame screened = screenKeysInOrder(screen(rows), batches);
     Frame kept = screenKeys(screened, () -> screened);
     judgeKeys(() -> kept);
     judgeAggregates(() -> kept);

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.check;
 
 import static dev.millrace.api.frame.Functions.*;
+import static dev.millrace.api.frame.Functions.rowNumber;
 
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Field;
@@ -9,6 +10,7 @@ import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.frame.Window;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.engine.PlanNodes;
@@ -24,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 public final class Frames {
   /** The column that {@link #numbered} adds. */
   public static final String BATCH = "__batch";
+
+  private static final String COPY = "__copy";
 
   private Frames() {}
 
@@ -156,6 +160,25 @@ public final class Frames {
   /** A semi or anti join on all columns of {@code keys}. */
   public static Frame matching(Frame rows, Frame keys, JoinType type) {
     return rows.join(hide(keys), sameValues(keys.schema().fields()), type);
+  }
+
+  /**
+   * As {@link Frame#exceptAll}, but on the columns of {@code others} alone, which may hold maps. It
+   * has at least one.
+   */
+  public static Frame exceptAll(Frame rows, Frame others) {
+    Schema compared = others.schema();
+    // Numbering sorts, so it is kept from the rows that have no match anyway.
+    Frame alike = matching(others, select(rows, compared.names()), JoinType.SEMI);
+    return matching(copies(rows, compared), copies(alike, compared), JoinType.ANTI).drop(COPY);
+  }
+
+  private static Frame copies(Frame rows, Schema compared) {
+    Expr[] values =
+        compared.fields().stream()
+            .map(field -> comparable(col(field.name()), field.type()))
+            .toArray(Expr[]::new);
+    return rows.withColumn(COPY, rowNumber().over(Window.partitionBy(values).orderBy(values[0])));
   }
 
   /** Whether each column equals its {@linkplain #hidden hidden} namesake. */

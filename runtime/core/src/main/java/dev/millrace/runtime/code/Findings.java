@@ -10,6 +10,7 @@ final class Findings {
   private final Set<String> facts = new TreeSet<>();
   private final Set<String> doubts = new TreeSet<>();
   private boolean plansClock;
+  private boolean collectsRows;
 
   void add(String... parts) {
     facts.add(String.join("\n", parts));
@@ -26,6 +27,10 @@ final class Findings {
     plansClock = true;
   }
 
+  void addCollecting() {
+    collectsRows = true;
+  }
+
   void addFactsOf(Findings other) {
     facts.addAll(other.facts);
   }
@@ -36,6 +41,6 @@ final class Findings {
   }
 
   Key toKey() {
-    return new Key(Digest.of(facts), List.copyOf(doubts), plansClock);
+    return new Key(Digest.of(facts), List.copyOf(doubts), plansClock, collectsRows);
   }
 }

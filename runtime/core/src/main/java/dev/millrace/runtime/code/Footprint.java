@@ -88,6 +88,11 @@ final class Footprint {
     findings.add("root", given.hash(root));
   }
 
+  /** Takes in the code of the methods that made the transform's checks. */
+  void addCheckMethods() {
+    transform.checkMethods().forEach(reach::call);
+  }
+
   /** Takes in an object of the transform's, with the code that it holds. */
   void addValue(String role, Object value) throws ReflectiveOperationException {
     findings.add(role, given.hash(value));

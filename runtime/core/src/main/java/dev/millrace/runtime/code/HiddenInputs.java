@@ -9,7 +9,8 @@ final class HiddenInputs {
   static final String STATE = "it uses state()";
   static final String CLOCK = "it reads the clock";
   static final String RANDOM = "it uses random numbers";
-  private static final String OUTSIDE = "it reads files or a network by itself";
+  static final String OUTSIDE = "it reads files or a network by itself";
+  static final String OTHER_TABLE = "it may collect rows of a table that is not one of its inputs";
 
   private static final Pattern SQL_CLOCK =
       Pattern.compile(
@@ -70,6 +71,12 @@ final class HiddenInputs {
           "org/apache/spark/sql/(classic/)?Dataset\\.((collect|take|foreach).*|count|first|head|tail|isEmpty|reduce"
               + "|toLocalIterator|rdd|javaRDD|toJavaRDD|stat)");
 
+  /** Calls that give rows or their number to Java code, and so may shape rows unseen by a plan. */
+  private static final Pattern COLLECTING =
+      Pattern.compile(
+          "(dev/millrace/api/frame/Frame|org/apache/spark/sql/(classic/)?Dataset)"
+              + "\\.((collect|take).*|count|first|head|tail|reduce|toLocalIterator|stat)");
+
   private final Findings findings;
   private boolean queries;
   private boolean takesRows;
@@ -83,10 +90,10 @@ final class HiddenInputs {
     if (call.owner().startsWith("org/apache/spark/sql/")) {
       queries |= SPARK_QUERY.matcher(call.owner() + "." + call.name()).matches();
       takesRows |= SPARK_ACTION.matcher(call.owner() + "." + call.name()).matches();
-      findings.doubt(
-          queries && takesRows
-              ? "it may collect rows of a table that is not one of its inputs"
-              : null);
+      findings.doubt(queries && takesRows ? OTHER_TABLE : null);
+    }
+    if (COLLECTING.matcher(call.owner() + "." + call.name()).matches()) {
+      findings.addCollecting();
     }
     String reason = of(call);
     if (CLOCK.equals(reason) && call.owner().startsWith("dev/millrace/api/frame/")) {

@@ -40,6 +40,10 @@ final class SetUp {
     return reach.changed.contains(field);
   }
 
+  boolean usesJavaClock() {
+    return code.toKey().usesJavaClock();
+  }
+
   /** Adds all that their choices may rest on, apart from code. */
   void addInputsTo(Findings findings) {
     findings.addFactsOf(lookedUp);

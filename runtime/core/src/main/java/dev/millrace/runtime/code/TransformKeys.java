@@ -6,6 +6,7 @@ import dev.millrace.api.InputSpec;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.frame.Expr;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -85,9 +86,49 @@ public final class TransformKeys {
       spec.checks().stream()
           .filter(wanted)
           .forEach(
-              check -> placed.add(List.of(spec.side(), targets.indexOf(spec.target()), check)));
+              check ->
+                  placed.add(
+                      List.of(
+                          spec.side(),
+                          targets.indexOf(spec.target()),
+                          nameless(check, transform))));
     }
-    return placed.isEmpty() ? new Findings().toKey() : value(transform, placed);
+    if (placed.isEmpty()) {
+      return new Findings().toKey();
+    }
+    return ofChecks(transform, placed);
+  }
+
+  /** The key of one check's condition, with the code of its lambdas. */
+  public Key condition(TransformDefinition transform, Expr condition) {
+    return ofChecks(transform, condition);
+  }
+
+  /** Checks that were made from Java's clock hold its reading, so their code stands in for them. */
+  private Key ofChecks(TransformDefinition transform, Object checks) {
+    if (!transform.checkMethods().isEmpty()) {
+      Key code = namelessKey(transform, new Findings(), Footprint::addCheckMethods);
+      return code.usesJavaClock() ? code : value(transform, checks);
+    }
+    Findings findings = new Findings();
+    // The method that built the transform made its checks too.
+    findings.doubt(
+        transform.text().isEmpty() && setUp().usesJavaClock() ? HiddenInputs.CLOCK : null);
+    return namelessKey(transform, findings, footprint -> footprint.addValue("value", checks));
+  }
+
+  /** A check without the name of the input that it refers into. */
+  private static Check nameless(Check check, TransformDefinition transform) {
+    if (!(check.rule() instanceof Check.Reference reference)) {
+      return check;
+    }
+    int input =
+        transform.inputs().stream().map(InputSpec::name).toList().indexOf(reference.input());
+    return new Check(
+        check.name(),
+        new Check.Reference(reference.columns(), Integer.toString(input), reference.inputColumns()),
+        check.action(),
+        check.quarantine());
   }
 
   /** The key of an object that the transform made, with the code that it holds. */

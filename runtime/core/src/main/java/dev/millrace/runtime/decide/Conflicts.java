@@ -1,5 +1,6 @@
 package dev.millrace.runtime.decide;
 
+import dev.millrace.api.DatasetName;
 import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.runtime.store.Build;
@@ -8,6 +9,7 @@ import dev.millrace.runtime.store.Role;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Finds what stands between a transform that accumulates, or did, and its last build. */
 final class Conflicts {
@@ -38,7 +40,8 @@ final class Conflicts {
       situation.outputs().stream()
           .filter(output -> output.appends() && output.isBuilt())
           .findFirst()
-          .ifPresent(output -> conflicts.inAppend(output, repeats));
+          .flatMap(output -> inAppend(situation, last, output.name(), repeats))
+          .ifPresent(conflicts.found::add);
     }
     return conflicts.found;
   }
@@ -134,9 +137,9 @@ final class Conflicts {
     } else if (change.kind() == Change.Kind.REPLACED) {
       Conflict conflict = Conflict.rebuilds(change.reason());
       found.add(
-          input.pinned() instanceof TableInput
+          progress instanceof TableProgress table && table.tellsNewRows()
               ? conflict.advising(
-                  "--keep-rows deletes no row, and an output that appends gets only rows that were plainly appended.")
+                  "--keep-rows deletes no row. It reads the rows that the table did not have before, which in a new table are all.")
               : conflict.notKeepable());
     } else if (change.kind() == Change.Kind.UNREAD && last.stage() != Build.Stage.RESUMABLE) {
       found.add(Conflict.rebuilds(change.reason()));
@@ -154,20 +157,20 @@ final class Conflicts {
     }
   }
 
-  private void inAppend(Situation.Output output, boolean repeats) {
-    situation.drivingInputs().stream()
+  static Optional<Conflict> inAppend(
+      Situation situation, Build last, DatasetName output, boolean repeats) {
+    return situation.drivingInputs().stream()
         .filter(input -> !repeats || situation.hasNews(last, input))
         .filter(input -> situation.since(last, input).overlaps())
         .findFirst()
-        .ifPresent(
+        .map(
             input ->
-                found.add(
-                    new Conflict(
-                        Conflict.Kind.STOPS,
-                        "it would append rows of %s to '%s' for the second time"
-                            .formatted(input.alias(), output.name()),
-                        "Mark it @Incremental to add each row once, or read %s with snapshot = true if all of it is meant each time."
-                            .formatted(input.alias()),
-                        false)));
+                new Conflict(
+                    Conflict.Kind.STOPS,
+                    "it would append rows of %s to '%s' for the second time"
+                        .formatted(input.alias(), output),
+                    "Mark it @Incremental to add each row once, or read %s with snapshot = true if all of it is meant each time."
+                        .formatted(input.alias()),
+                    false));
   }
 }

@@ -56,6 +56,20 @@ public final class Decider {
     return new Decider(situation, request).decide();
   }
 
+  /** The stop for a handle that chooses to append, which no decision could know beforehand. */
+  public static Optional<Decision> stopBeforeAppending(
+      Situation situation, Decision.Run run, DatasetName output) {
+    Build from = run.from();
+    if (from == null
+        || situation.isIncremental()
+        || run.effect(output, WriteMode.APPEND) != Effect.APPEND) {
+      return Optional.empty();
+    }
+    Decider decider = new Decider(situation, run.request());
+    return Conflicts.inAppend(situation, from, output, decider.repetition().isPresent())
+        .map(conflict -> decider.stop(conflict.cause() + ". " + conflict.advice(), false));
+  }
+
   private Decision decide() {
     if (request.fullRefresh() && (situation.step().isNamed() || mayRefreshUnasked())) {
       return rebuild("full refresh");
@@ -207,7 +221,10 @@ public final class Decider {
       return rebuild("the checks of its inputs changed");
     }
     Optional<String> fresh =
-        repetition().or(() -> situation.newsSince(last)).or(this::unfinished).or(this::volatility);
+        repetition()
+            .or(() -> situation.newsSince(last))
+            .or(this::unfinished)
+            .or(() -> volatility().filter(reason -> !appends()));
     Optional<String> reason =
         Optional.ofNullable(request.restate())
             .map(rows -> "rows are restated where " + rows)
@@ -255,12 +272,11 @@ public final class Decider {
                     || situation.datasets().stream().anyMatch(dataset -> dataset.open() != null));
   }
 
-  /** Why the same input may give other rows, which only counts where that cannot repeat any. */
+  /** Why the same input may give other rows, which is no reason to append it again. */
   private Optional<String> volatility() {
     return situation
         .alwaysRuns()
-        .or(() -> Optional.ofNullable(requireNonNull(last).provenance().hiddenInput()))
-        .filter(reason -> !appends());
+        .or(() -> Optional.ofNullable(requireNonNull(last).provenance().hiddenInput()));
   }
 
   /** Why it runs with nothing new to append. */
@@ -296,6 +312,11 @@ public final class Decider {
       return Optional.of("its code, parameters or options changed");
     }
 
+    if (!situation.isIncremental()
+        && !situation.outputs().stream().allMatch(Situation.Output::appends)
+        && volatility().isPresent()) {
+      return volatility();
+    }
     return Optional.of(
             request.fullRefresh() && !situation.accumulates()
                 ? "full refresh"

@@ -203,11 +203,16 @@ final class FileInput implements PinnedInput {
       Map<String, FileMark> marks = new ConcurrentHashMap<>();
       if (resumed) {
         // Files that are gone stay on the list, so that one which comes back is not read twice.
-        matching.missing().forEach((path, mark) -> marks.put(path, mark.asExpired()));
+        matching.missing().forEach((path, mark) -> marks.put(nameOfGone(path), mark.asExpired()));
       }
       files().parallelStream().forEach(file -> marks.put(file.relativePath(), mark(file)));
       return new InputPosition.Files(
           FileList.of(marks), (resumed ? added : everything).get().decision());
+    }
+
+    /** Another file that was read may have moved to its path, as in a rotation. */
+    private String nameOfGone(String path) {
+      return matching.isRead(path) ? "%s (before batch %s)".formatted(path, nextBatch) : path;
     }
 
     private FileMark mark(SourceFile file) {

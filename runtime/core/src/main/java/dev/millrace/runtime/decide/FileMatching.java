@@ -43,6 +43,11 @@ final class FileMatching {
     return Optional.ofNullable(read.get(file.relativePath()));
   }
 
+  /** Whether the file that lies at this path now has been read. */
+  boolean isRead(String path) {
+    return read.containsKey(path);
+  }
+
   /** By their paths then, the files that were read and are nowhere now. */
   Map<String, FileMark> missing() {
     return missing;
@@ -66,8 +71,8 @@ final class FileMatching {
     for (SourceFile file : others) {
       Stream.of(name(file.relativePath()), input.hash(file))
           .flatMap(clue -> byClue.getOrDefault(clue, List.of()).stream())
-          .filter(path -> missing.containsKey(path) && keepsPartition(path, file))
-          .filter(path -> !allowsRetention || looksMoved(path, file))
+          .filter(missing::containsKey)
+          .filter(path -> allowsRetention ? looksMoved(path, file) : keepsPartition(path, file))
           .filter(path -> input.hasContent(file, requireNonNull(missing.get(path))))
           .findFirst()
           .ifPresent(
@@ -96,7 +101,8 @@ final class FileMatching {
   private boolean looksMoved(String path, SourceFile file) {
     String now = file.relativePath();
     return requireNonNull(missing.get(path)).modified() == file.entry().modified()
-        || ((name(now).startsWith(name(path) + ".")
+        || (keepsPartition(path, file)
+            && (name(now).startsWith(name(path) + ".")
                 || stem(now).equals(stem(path))
                 || name(path).startsWith(name(now) + "."))
             && !DIGITS.matcher(now).replaceAll("").equals(DIGITS.matcher(path).replaceAll("")));

@@ -1,5 +1,7 @@
 package dev.millrace.runtime.decide;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.IncrementalSpec;
 import dev.millrace.api.WriteMode;
@@ -22,7 +24,20 @@ record Losses(Situation situation, @Nullable Build last) {
 
   /** The rows that cannot be had again, if there are any. */
   Optional<String> irreplaceable() {
-    return foreign().map(dataset -> "someone else's rows in '" + dataset + "'").or(() -> own(true));
+    return foreign()
+        .map(dataset -> "someone else's rows in '" + dataset + "'")
+        .or(() -> own(true))
+        .or(this::ofOtherBuilds);
+  }
+
+  /** Outputs that were built apart, as by two transforms that are now one, each have a past. */
+  private Optional<String> ofOtherBuilds() {
+    return situation.outputs().stream()
+        .filter(Situation.Output::isBuilt)
+        .map(output -> requireNonNull(output.state().build()))
+        .filter(build -> last != null && !build.id().equals(last.id()))
+        .flatMap(build -> new Losses(situation, build).own(true).stream())
+        .findFirst();
   }
 
   /** A dataset that is built upon, and has rows that no build of this transform left there. */
@@ -46,10 +61,11 @@ record Losses(Situation situation, @Nullable Build last) {
   /** Whether an output's last build kept its earlier rows. */
   boolean wasAccumulated(Situation.Output output) {
     Role role = output.role();
-    return last != null
-        && last.accumulates()
+    Build build = output.state().build();
+    return build != null
+        && build.accumulates()
         && output.isBuilt()
-        && (role.mode() != WriteMode.OVERWRITE || role.appended() || wasIncremental(last));
+        && (role.mode() != WriteMode.OVERWRITE || role.appended() || wasIncremental(build));
   }
 
   /** What has shaped the rows, so that a rebuild would give them other values. */
@@ -110,6 +126,7 @@ record Losses(Situation situation, @Nullable Build last) {
 
   private boolean dependsOnBatches(Situation.Output output) {
     return situation.transform().incremental().filter(IncrementalSpec::perBatch).isPresent()
+        || situation.step().collectsRows()
         || (output.mode() == WriteMode.MERGE && output.store().keys().orderBy() == null);
   }
 

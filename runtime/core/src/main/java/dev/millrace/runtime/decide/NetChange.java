@@ -2,11 +2,9 @@ package dev.millrace.runtime.decide;
 
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.runtime.table.TableCommit;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,23 +13,19 @@ import java.util.function.UnaryOperator;
  */
 final class NetChange {
   private final Map<String, DataFile> added = new LinkedHashMap<>();
-  private final Set<String> appended = new HashSet<>();
-  private final Set<String> removed = new HashSet<>();
+  private final Map<String, DataFile> removed = new LinkedHashMap<>();
   private boolean rewritten;
 
   /** {@code locate} gives a file's path in the table that is read. */
   void add(TableCommit commit, UnaryOperator<DataFile> locate) {
     for (DataFile file : commit.removed().stream().map(locate).toList()) {
       if (added.remove(file.identity()) == null && file.rows() != 0) {
-        removed.add(file.identity());
+        removed.put(file.identity(), file);
       }
     }
     for (DataFile file : commit.added().stream().map(locate).toList()) {
-      if (!removed.remove(file.identity())) {
+      if (removed.remove(file.identity()) == null) {
         rewritten |= added.put(file.identity(), file) != null;
-      }
-      if (commit.removed().isEmpty()) {
-        appended.add(file.identity());
       }
     }
   }
@@ -44,8 +38,7 @@ final class NetChange {
     return added.values().stream().filter(file -> file.rows() != 0).toList();
   }
 
-  /** Those of {@link #added} whose commits took nothing away, and so hold no earlier row. */
-  List<DataFile> appended() {
-    return added().stream().filter(file -> appended.contains(file.identity())).toList();
+  List<DataFile> removed() {
+    return List.copyOf(removed.values());
   }
 }

@@ -70,8 +70,13 @@ public interface PinnedInput {
     /** Whether some rows that were read are still there. */
     boolean overlaps();
 
-    /** The new rows. Those that cannot be told from rows already read are left out. */
+    /** The new rows, and perhaps some of {@link #removed}. */
     Source added();
+
+    /** Rows that were read, and whose files have since been replaced by those of {@link #added}. */
+    default Optional<Source> removed() {
+      return Optional.empty();
+    }
 
     Source previous();
 

@@ -31,7 +31,7 @@ public final class Recipes {
     for (CheckSpec spec : transform.checks()) {
       spec.checks().stream()
           .filter(check -> spec.side() == CheckSpec.Side.OUTPUT || check.action().removesRows())
-          .forEach(check -> rules.add(rule(transform, spec.side(), spec.target(), check)));
+          .forEach(check -> rules.add(rule(step, spec.side(), spec.target(), check)));
     }
     return new Recipe(
         step.buildKey(),
@@ -48,8 +48,8 @@ public final class Recipes {
   }
 
   /** Stands for a check in {@link Recipe#rules}, whatever it and its target are named. */
-  public static String rule(
-      TransformDefinition transform, CheckSpec.Side side, String target, Check check) {
+  public static String rule(Step step, CheckSpec.Side side, String target, Check check) {
+    TransformDefinition transform = step.definition();
     boolean onInput = side == CheckSpec.Side.INPUT;
     int position =
         (onInput
@@ -60,7 +60,9 @@ public final class Recipes {
     Object rule =
         check.rule() instanceof Check.Reference reference
             ? List.of(reference.columns(), reference.inputColumns())
-            : check.rule();
+            : check.rule() instanceof Check.Condition condition
+                ? step.conditionKey(condition.holds()).orElse(check.name())
+                : check.rule();
     byte[] hash =
         Sha256.start().digest((position + " " + check.action() + " " + rule).getBytes(UTF_8));
     return (onInput ? ON_INPUT : "") + HexFormat.of().formatHex(hash, 0, HASH_BYTES);

@@ -242,13 +242,16 @@ public final class Situation {
         build.inputs().keySet().stream()
             .filter(alias -> inputs.stream().noneMatch(each -> each.alias().equals(alias)))
             .toList();
-    boolean isOnlyOne = former.size() == 1 && inputs.size() == build.inputs().size();
+    Set<String> read =
+        build.recipe().isKnown() ? Set.copyOf(build.recipe().wiring()) : build.inputs().keySet();
+    boolean isOnlyOne =
+        former.stream().filter(read::contains).count() == 1 && inputs.size() == read.size();
     return former.stream()
         .filter(
             alias -> {
               InputPosition seen = build.inputs().get(alias);
               return (seen instanceof InputPosition.Files && input.pinned() instanceof FileInput)
-                  ? (isOnlyOne || since(seen, input).overlaps())
+                  ? ((isOnlyOne && read.contains(alias)) || since(seen, input).overlaps())
                   : (seen instanceof InputPosition.Table table
                       && input.pinned() instanceof TableInput now
                       && table.id().equals(now.table().id()));
@@ -340,6 +343,14 @@ public final class Situation {
     for (Input input : inputs) {
       positions.put(
           input.alias(), since(from, input).position(run.isIncremental() && input.drives()));
+    }
+    if (from != null && run.isIncremental()) {
+      // An input that is left out keeps its position, so that it is not read twice if it returns.
+      for (String alias : new Losses(this, from).drivers(from)) {
+        if (inputs.stream().noneMatch(input -> aliasIn(from, input).equals(Optional.of(alias)))) {
+          positions.put(alias, requireNonNull(from.inputs().get(alias)));
+        }
+      }
     }
     return new Build(
         UUID.randomUUID().toString(),

@@ -43,17 +43,14 @@ record TableInput(
     if (problem.isEmpty()) {
       return new TableProgress(this, seen, gained(seen, net.added()), net::added);
     }
-    Supplier<List<DataFile>> added =
-        () -> {
-          List<DataFile> readable = net.appended().stream().filter(table::isReadable).toList();
-          if (!reader.merges()) {
-            return gap.isPresent() ? List.of() : readable;
-          }
-          return gap.isEmpty() && net.added().stream().allMatch(table::isReadable)
-              ? net.added()
-              : table.files();
-        };
-    return new TableProgress(this, seen, replaced(problem.get()), Once.of(added));
+    Change change = replaced(problem.get());
+    boolean isLogged = gap.isEmpty() && net.added().stream().allMatch(table::isReadable);
+    boolean isNew = gap.isPresent() && !seen.id().equals(table.id()) && fork.get().isEmpty();
+    if (reader.merges() || isNew) {
+      return new TableProgress(this, seen, change, Once.of(isLogged ? net::added : table::files));
+    }
+    boolean tellsNewRows = isLogged && net.removed().stream().allMatch(table::isReadable);
+    return new TableProgress(this, seen, change, net::added, net.removed(), tellsNewRows);
   }
 
   InputPosition position() {

@@ -21,15 +21,27 @@ import org.jspecify.annotations.Nullable;
  * A table as seen from one of its earlier versions.
  *
  * @param files those that hold the added rows
+ * @param removedFiles those that they replace, whose rows they may hold too
+ * @param tellsNewRows false when the log or the files that would tell them are gone
  */
 record TableProgress(
     TableInput input,
     InputPosition.@Nullable Table seen,
     Change change,
-    Supplier<List<DataFile>> files)
+    Supplier<List<DataFile>> files,
+    List<DataFile> removedFiles,
+    boolean tellsNewRows)
     implements PinnedInput.Progress {
   /** Operations whose new files also hold rows of the files that they replace. */
   private static final Set<String> REWRITING = Set.of("MERGE", "UPDATE", "DELETE", "RESTORE");
+
+  TableProgress(
+      TableInput input,
+      InputPosition.@Nullable Table seen,
+      Change change,
+      Supplier<List<DataFile>> files) {
+    this(input, seen, change, files, List.of(), true);
+  }
 
   @Override
   public boolean overlaps() {
@@ -60,6 +72,22 @@ record TableProgress(
   @Override
   public Source added() {
     return read(files.get());
+  }
+
+  /**
+   * A table that was overwritten may have other columns, so its old files are read as they were.
+   */
+  @Override
+  public Optional<Source> removed() {
+    return seen == null || removedFiles.isEmpty()
+        ? Optional.empty()
+        : Optional.of(earlier().orElse(input.table()).read(input.alias(), removedFiles, null));
+  }
+
+  private Optional<TableVersion> earlier() {
+    return Optional.ofNullable(seen)
+        .flatMap(
+            then -> input.table().at(then.version()).filter(table -> table.id().equals(then.id())));
   }
 
   @Override
@@ -117,13 +145,12 @@ record TableProgress(
 
   private Optional<List<DataFile>> previousFiles() {
     TableVersion table = input.table();
-    if (seen == null || DataFiles.minus(files.get(), table.files()).isEmpty()) {
+    if (seen == null
+        || (removedFiles.isEmpty() && DataFiles.minus(files.get(), table.files()).isEmpty())) {
       return Optional.of(DataFiles.minus(table.files(), files.get()));
     }
-    // Compaction has mixed old rows with new ones.
-    return table
-        .at(seen.version())
-        .filter(earlier -> earlier.id().equals(seen.id()))
+    // Old rows and new ones now share files.
+    return earlier()
         .map(TableVersion::files)
         .filter(earlier -> earlier.stream().allMatch(table::isReadable));
   }

@@ -3,6 +3,7 @@ package dev.millrace.runtime.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.EngineProvider;
 import java.util.ArrayList;
@@ -147,6 +148,11 @@ final class Node implements Step {
   }
 
   @Override
+  public Optional<String> conditionKey(Expr condition) {
+    return keys.condition(this, condition);
+  }
+
+  @Override
   public boolean checksUseClock() {
     return keys.checks(this).usesClock();
   }
@@ -154,6 +160,16 @@ final class Node implements Step {
   @Override
   public boolean usesState() {
     return keys.usesState(this);
+  }
+
+  @Override
+  public Optional<String> outsideInput() {
+    return keys.code(this).outsideInput();
+  }
+
+  @Override
+  public boolean collectsRows() {
+    return keys.code(this).collectsRows();
   }
 
   @Override

@@ -40,7 +40,8 @@ final class PlanKeys {
     }
     List<String> stored = new ArrayList<>();
     for (OutputSpec spec : step.definition().outputs()) {
-      if (spec.store() != null) {
+      // A quarantine stores rows of an output that is not stored itself.
+      if (spec.store() != null || !step.definition().quarantines().isEmpty()) {
         Output output = requireNonNull(outputs.get(spec.name()));
         stored.add(output.hash().named(output.schema()));
       }

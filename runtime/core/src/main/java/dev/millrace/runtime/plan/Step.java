@@ -2,6 +2,7 @@ package dev.millrace.runtime.plan;
 
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.runtime.code.SourceLines;
 import java.util.List;
@@ -66,14 +67,26 @@ public interface Step {
    */
   Optional<String> planKey();
 
-  /** A hash of the checks alone. */
+  /** A hash of the checks alone, with those of unstored upstreams. */
   String checksKey();
 
-  /** Whether a check reads the clock, so that it has to be judged in every run. */
+  /** Whether one of those checks reads the clock, so that it has to be judged in every run. */
   boolean checksUseClock();
+
+  /**
+   * A hash of the condition of one of its checks, with the code of its lambdas. Empty when the
+   * condition may rest on the clock.
+   */
+  Optional<String> conditionKey(Expr condition);
 
   /** Whether the clock or random numbers may shape the rows, here or in an unstored upstream. */
   boolean usesClock();
+
+  /** Why its own code may take rows from elsewhere than its inputs, as from a file or a service. */
+  Optional<String> outsideInput();
+
+  /** Whether its own code takes rows, or their number, out of a frame, which no plan shows. */
+  boolean collectsRows();
 
   /** Whether its own code can read or change its state. */
   boolean usesState();

@@ -4,10 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.OutputSpec;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.runtime.code.Digest;
 import dev.millrace.runtime.code.Key;
 import dev.millrace.runtime.code.TransformKeys;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -46,7 +50,23 @@ final class StepKeys {
   }
 
   synchronized Key checks(Node step) {
-    return checksKeys.computeIfAbsent(step, node -> keys.checks(node.definition(), check -> true));
+    return Makers.inOrder(
+        step,
+        checksKeys,
+        node -> {
+          List<Key> all = new ArrayList<>(List.of(keys.checks(node.definition(), check -> true)));
+          Makers.of(node).forEach(maker -> all.add(requireNonNull(checksKeys.get(maker))));
+          return new Key(
+              Digest.of(all.stream().map(Key::hash).toList()),
+              List.of(),
+              all.stream().anyMatch(Key::usesClock));
+        });
+  }
+
+  synchronized Optional<String> condition(Node step, Expr condition) {
+    return Optional.of(keys.condition(step.definition(), condition))
+        .filter(key -> !key.usesClock())
+        .map(Key::hash);
   }
 
   /** The key of the checks that take rows out. */

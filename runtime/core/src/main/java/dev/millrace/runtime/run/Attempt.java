@@ -7,8 +7,10 @@ import dev.millrace.api.MillraceException;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
 import dev.millrace.runtime.check.CheckResult;
 import dev.millrace.runtime.check.Verdicts;
+import dev.millrace.runtime.decide.Decider;
 import dev.millrace.runtime.decide.Decision;
 import dev.millrace.runtime.decide.Effect;
 import dev.millrace.runtime.decide.PinnedInput;
@@ -196,6 +198,7 @@ final class Attempt implements CommitGate {
       return;
     }
     requireWritten(call);
+    requireNewRows(call);
     run.events()
         .emit(
             new RunEvent.Progress(
@@ -248,7 +251,8 @@ final class Attempt implements CommitGate {
             || changedState
             || (!run.preview()
                 && !(transform.onSuccess().isEmpty() && transform.onFailure().isEmpty()));
-    results.noteHiddenInput(step, call.hiddenInput());
+    results.noteHiddenInput(
+        step, call.hiddenInput().or(context::outsideInput).or(step::outsideInput));
     results.put(step, call.checkedResults(), call.settledResults(), !watched, engine, context);
   }
 
@@ -265,6 +269,24 @@ final class Attempt implements CommitGate {
         throw new MillraceException(
             "Output '%s' was not written, and this run replaces it. Call write, or context.abort() to keep it as it is."
                 .formatted(output.name()));
+      }
+    }
+  }
+
+  private void requireNewRows(Call call) {
+    for (OutputSpec output : step.definition().outputs()) {
+      StoreSpec store = output.store();
+      Proposal.Rows rows = call.proposal().rows().get(output.name());
+      if (situation != null
+          && store != null
+          && rows != null
+          && rows.mode() == WriteMode.APPEND
+          && store.mode() != WriteMode.APPEND) {
+        Decider.stopBeforeAppending(situation, decision, store.dataset())
+            .ifPresent(
+                stop -> {
+                  throw new MillraceException("Stopped because " + stop.reason());
+                });
       }
     }
   }

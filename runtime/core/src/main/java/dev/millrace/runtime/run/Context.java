@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,7 @@ final class Context implements TransformContext {
   private @Nullable Map<String, String> state;
   private volatile boolean aborted;
   private volatile boolean hasAskedScope;
+  private final Set<Class<?>> resourceTypes = ConcurrentHashMap.newKeySet();
   private volatile @Nullable Throwable error;
 
   Context(Step step, RunContext run, Decision.Scope scope) {
@@ -91,6 +94,7 @@ final class Context implements TransformContext {
 
   @Override
   public <T> T resource(Class<T> type) {
+    resourceTypes.add(type);
     return run.resources().stream()
         .filter(type::isInstance)
         .findFirst()
@@ -124,6 +128,20 @@ final class Context implements TransformContext {
   @Override
   public void log(String message) {
     run.events().emit(new RunEvent.Logged(step, Instant.now(), run.secrets().mask(message)));
+  }
+
+  /**
+   * Says so if the code has taken a resource other than the engine's own, whose reads a plan shows.
+   */
+  Optional<String> outsideInput() {
+    return resourceTypes.stream()
+        .filter(
+            type ->
+                !StepEngine.handlesFrames(step.definition())
+                    || engine.engine().resource(type).isEmpty())
+        .map(type -> "it uses a " + type.getSimpleName())
+        .sorted()
+        .findFirst();
   }
 
   boolean isAborted() {

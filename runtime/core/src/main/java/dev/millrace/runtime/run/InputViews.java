@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.InputHandle;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
@@ -105,13 +106,28 @@ final class InputViews {
         views.put(
             input.name(),
             new View(
-                scan(progress::added),
+                Once.of(() -> newRows(alias, progress)),
                 scan(progress::previous),
                 scan(progress::current),
                 false,
-                () -> progress.batches(true)));
+                () -> progress.removed().isEmpty() ? progress.batches(true) : List.of()));
       }
     }
+  }
+
+  /** The rows that the input did not have before, judged on the columns that it had then too. */
+  private Plan newRows(String alias, PinnedInput.Progress progress) {
+    Frame added = engine.frame(alias, new Plan.Scan(progress.added()));
+    Source removed = progress.removed().orElse(null);
+    List<Field> shared =
+        added.schema().fields().stream()
+            .filter(field -> removed != null && removed.schema().contains(field.name()))
+            .toList();
+    if (removed == null || shared.isEmpty()) {
+      return added.plan();
+    }
+    Frame earlier = Frames.conform(engine.frame(alias, new Plan.Scan(removed)), new Schema(shared));
+    return engine.retain(Frames.exceptAll(added, earlier).plan());
   }
 
   private InputViews(InputViews other) {

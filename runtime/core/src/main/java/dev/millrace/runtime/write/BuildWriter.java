@@ -26,6 +26,7 @@ import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.BuildRecord;
 import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.Manifest;
+import dev.millrace.runtime.store.Provenance;
 import dev.millrace.runtime.store.Role;
 import dev.millrace.runtime.store.Warehouse;
 import java.util.ArrayList;
@@ -100,7 +101,7 @@ public final class BuildWriter implements AutoCloseable {
         && from.accumulates()
         && from.recipe().isKnown()
         && decision.request().release() == null) {
-      new StoredRowChecks(step.definition(), datasets, checks)
+      new StoredRowChecks(step, datasets, checks)
           .judgeNew(
               outputs.values().stream()
                   .filter(
@@ -210,10 +211,27 @@ public final class BuildWriter implements AutoCloseable {
       stage(output, keeps ? null : rows, given, all, true, writes);
     }
     stageRejects(given, all, writes);
+    build = build.with(provenanceAfter(given, state, hiddenInput));
     // State must not move past rows that are thrown away.
     Build finished = build.ending(accumulates, leavesRowsOut ? build.state() : state.values());
     commitAll(
         writes, finished.with(finished.provenance().reading(hiddenInput)), given, state.file());
+  }
+
+  /** Adds what only the call could show of the rows' making. */
+  private Provenance provenanceAfter(
+      Proposal given, SavedState state, @Nullable String hiddenInput) {
+    Provenance provenance = build.provenance();
+    if (hiddenInput != null) {
+      provenance =
+          provenance
+              .shapedBy("more than its inputs, as " + hiddenInput)
+              .holding(state.values().isEmpty() ? null : "rows that were fetched under a cursor");
+    }
+    boolean appendsByEarlierRows =
+        given.rows().values().stream()
+            .anyMatch(rows -> rows.readBack() && rows.mode() == WriteMode.APPEND);
+    return appendsByEarlierRows ? provenance.shapedBy("the order of batches") : provenance;
   }
 
   /**

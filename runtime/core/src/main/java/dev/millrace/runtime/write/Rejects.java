@@ -1,14 +1,9 @@
 package dev.millrace.runtime.write;
 
-import static dev.millrace.api.frame.Functions.col;
-import static dev.millrace.api.frame.Functions.rowNumber;
 
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
-import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
-import dev.millrace.api.frame.Window;
 import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.check.Verdicts;
 import java.util.LinkedHashMap;
@@ -21,8 +16,6 @@ import java.util.stream.Stream;
 
 /** The rows that a build adds to its quarantines. */
 final class Rejects {
-  private static final String COPY = "__copy";
-
   private Rejects() {}
 
   /**
@@ -70,20 +63,8 @@ final class Rejects {
         });
   }
 
-  /** As {@code exceptAll}, which cannot compare maps. */
   private static Frame notYetIn(DatasetName quarantine, Frame stored, Frame rows) {
     Schema both = SchemaGrowth.extend(quarantine, stored.schema(), rows.schema());
-    Frame rejects = Frames.conform(rows, both);
-    // Numbering sorts, so it is kept from the bulk of a large quarantine.
-    Frame alike = Frames.matching(Frames.conform(stored, both), rejects, JoinType.SEMI);
-    return Frames.matching(numbered(rejects), numbered(alike), JoinType.ANTI).drop(COPY);
-  }
-
-  private static Frame numbered(Frame rows) {
-    Expr[] values =
-        rows.schema().fields().stream()
-            .map(field -> Frames.comparable(col(field.name()), field.type()))
-            .toArray(Expr[]::new);
-    return rows.withColumn(COPY, rowNumber().over(Window.partitionBy(values).orderBy(values[0])));
+    return Frames.exceptAll(Frames.conform(rows, both), Frames.conform(stored, both));
   }
 }

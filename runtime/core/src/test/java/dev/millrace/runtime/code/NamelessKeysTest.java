@@ -231,6 +231,45 @@ class NamelessKeysTest {
   }
 
   @Test
+  void soDoesOneThatIsMadeFromJavasClock() throws Exception {
+    String timed =
+        with(
+            "@Checks(\"t\") Check check() { return Check.that(\"c\", col(\"id\").lt(System.nanoTime())); }");
+    Step step = step(timed);
+    Step again = step(timed);
+
+    assertThat(step.checksUseClock()).isTrue();
+    assertThat(step.checksKey()).isEqualTo(again.checksKey());
+    assertThat(step.codeKey()).isEqualTo(again.codeKey());
+  }
+
+  @Test
+  void theChecksOfAnUnstoredUpstreamCountAsTheReadersOwn() throws Exception {
+    Step step =
+        step(
+            with(
+                "@Checks(\"paid\") Check check() { return Check.that(\"c\", year(currentDate()).gt(2000)); }"));
+
+    assertSameRows(step, step(SHOP));
+    assertThat(step.checksKey()).isNotEqualTo(step(SHOP).checksKey());
+    assertThat(step.checksUseClock()).isTrue();
+  }
+
+  @Test
+  void thePlanOfAnOutputThatOnlyAQuarantineStoresCounts() throws Exception {
+    String source =
+        giving("a.limit(1)")
+            .replace("@Output", "")
+            .replace(
+                "class P {",
+                "class P { @Checks(\"t\") Check check() { return Check.notNull(\"id\").orQuarantine(\"bad\"); }");
+
+    assertThat(step(source).planKey())
+        .isPresent()
+        .isNotEqualTo(step(source.replace("limit(1)", "limit(2)")).planKey());
+  }
+
+  @Test
   void aVersionIsStatedAlsoWhenItIsOne() throws Exception {
     String source = giving("a").replace("@Output", "@Output @Incremental(%s)");
 
