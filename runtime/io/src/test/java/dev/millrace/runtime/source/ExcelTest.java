@@ -60,7 +60,7 @@ class ExcelTest extends FolderFixture {
                       0.125,
                       1e300,
                       true,
-                      "007",
+                      "12.10",
                       "a,\"b\"\n\\n"));
               IntStream.range(0, formats.size())
                   .forEach(column -> sheet.style(1, column).format(formats.get(column)).set());
@@ -78,7 +78,7 @@ class ExcelTest extends FolderFixture {
                 0.125,
                 1e300,
                 true,
-                "007",
+                "12.10",
                 "a,\"b\"\n\\n"));
   }
 

@@ -131,7 +131,8 @@ public final class Examiner {
     boolean grouped = number.thousands() == ',';
     if (grouped) {
       addComma(evidence, text, from, to, line);
-    } else if (!number.isFraction()) {
+    } else if (!number.isFraction()
+        || (evidence.has(Sign.NEEDS_POINT) && number.fractionDigits() != UNCLEAR_DIGITS / 2)) {
       return true;
     }
     if (!number.scan(text, from, to, DecimalMark.COMMA)) {

@@ -7,6 +7,7 @@ import dev.millrace.runtime.source.column.Sign;
 import dev.millrace.runtime.source.value.DecimalMark;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 
 /** One pass over a CSV file's first rows, to see what its columns hold. */
@@ -24,6 +25,7 @@ final class CsvExamination implements CsvParser.Cells {
   /** The row's cells, held back while it may prove bad. */
   private final List<char[]> held = new ArrayList<>();
 
+  private final BitSet unquoted = new BitSet();
   private boolean hasGap;
   private boolean holdsSum;
   private boolean hasBadRows;
@@ -83,6 +85,9 @@ final class CsvExamination implements CsvParser.Cells {
 
   @Override
   public void add(int index, char[] text, int from, int to, boolean literal) {
+    if (!literal && from < to) {
+      unquoted.set(index);
+    }
     keepsQuotes |= !literal && to - from > 1 && text[from] == '"' && text[to - 1] == '"';
     if (layout.options().setsBadRowsAside()) {
       held.add(Arrays.copyOfRange(text, from, to));
@@ -102,6 +107,18 @@ final class CsvExamination implements CsvParser.Cells {
       holdsSum |= value != 0 && Math.abs(sums[index] - value) <= Math.abs(value) * ROUNDING;
     } else {
       sums[index] += value;
+    }
+  }
+
+  /**
+   * For a file in which quotes mark text: keeps 12.10 as it is, in a column with no unquoted
+   * number.
+   */
+  void keepQuotedNumbersAsText() {
+    for (int index = 0; index < columns.length; index++) {
+      if (!unquoted.get(index) && columns[index].type().kind().isNumeric()) {
+        columns[index].add(Sign.TEXT);
+      }
     }
   }
 }

@@ -5,6 +5,7 @@ import dev.millrace.runtime.source.file.TextFile;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.text.TextFormat;
+import dev.millrace.runtime.source.value.DecimalMark;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -71,6 +72,9 @@ public final class CsvFormat implements TextFormat {
       sample = examination.run(characters);
     } catch (SourceException e) {
       return Optional.of(firstFaultless(others, layoutOf, characters).orElseThrow(() -> e));
+    }
+    if (known != null && options.decimalMark() == DecimalMark.UNKNOWN) {
+      examination.keepQuotedNumbersAsText();
     }
     if (examination.keepsQuotes()
         && layout.dialect().quoting().quote() == SourceOptions.NONE

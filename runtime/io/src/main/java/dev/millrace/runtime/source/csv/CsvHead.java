@@ -95,7 +95,8 @@ final class CsvHead {
     try {
       while (rows.size() < ROWS && parser.next()) {
         keep(last, parser.line());
-        boolean isRule = isRule(String.join(" ", cells));
+        boolean isRule =
+            cells.stream().allMatch(CsvHead::mayBeRule) && isRule(String.join(" ", cells));
         last = new Row((int) parser.line(), 0, isRule ? List.of() : List.copyOf(cells));
         isFirstRow = false;
         cells.clear();
@@ -340,5 +341,9 @@ final class CsvHead {
   /** Why parsing stopped early, if it did. */
   @Nullable String problem() {
     return problem;
+  }
+
+  private static boolean mayBeRule(String cell) {
+    return cell.isEmpty() || !Character.isLetterOrDigit(cell.charAt(0));
   }
 }

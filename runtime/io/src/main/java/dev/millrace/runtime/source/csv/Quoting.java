@@ -39,7 +39,10 @@ record Quoting(char quote, char escape, Escapes escapes) implements Serializable
    */
   static List<Quoting> candidates(CsvHead head, SourceOptions options) {
     List<String> top = head.table().isEmpty() ? List.of() : head.table().get(0).cells();
-    boolean hasApostrophes = !top.isEmpty() && top.stream().allMatch(cell -> cell.matches("'.*'"));
+    boolean hasApostrophes =
+        !top.isEmpty()
+            && top.stream()
+                .allMatch(cell -> cell.length() > 1 && cell.startsWith("'") && cell.endsWith("'"));
     char quote = requireNonNullElse(options.quote(), hasApostrophes ? '\'' : '"');
     boolean mayBeUnquoted =
         options.quote() == null && isOftenUnquoted(head.separator()) && !head.startsQuoted();

@@ -2,6 +2,7 @@ package dev.millrace.runtime.source.csv;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.millrace.runtime.source.file.TextFile;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.regex.Pattern;
@@ -26,7 +27,11 @@ final class WithoutFooter extends Reader {
   WithoutFooter(Reader text, CsvLayout layout) {
     this.text = text;
     this.layout = layout;
-    this.held = new char[2 * MAX_FOOTER];
+    TextFile file = layout.file();
+    boolean isSmall =
+        file.converter() == null && !file.bytes().isPacked() && file.size() < MAX_FOOTER;
+    // A text has no more characters than bytes, so a small file is held whole.
+    this.held = new char[isSmall ? (int) file.size() + 1 : 4 * MAX_FOOTER];
   }
 
   @Override

@@ -22,35 +22,33 @@ import org.jspecify.annotations.Nullable;
  *
  * @param member the file inside a zip archive, or null
  */
-public record FileBytes(String alias, Location location, long size, @Nullable String member)
+public record FileBytes(
+    String alias, Location location, long size, Compression compression, @Nullable String member)
     implements Serializable {
   private static final int USUAL_RATIO = 4;
 
   public static FileBytes of(String alias, Location.Entry file) {
-    return new FileBytes(alias, file.location(), file.size(), null);
+    return new FileBytes(
+        alias, file.location(), file.size(), Compression.of(file.location().name()), null);
   }
 
   /** The data files of a zip archive, or else this file. */
   public List<FileBytes> members(Predicate<String> isData) {
-    if (compression() != Compression.ZIP) {
+    if (compression != Compression.ZIP) {
       return List.of(this);
     }
     try (ZipArchive zip = new ZipArchive(channel())) {
       return zip.names().stream()
           .filter(name -> Arrays.stream(name.split("/", -1)).allMatch(isData))
-          .map(name -> new FileBytes(alias, location, size, name))
+          .map(name -> new FileBytes(alias, location, size, compression, name))
           .toList();
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
-  private Compression compression() {
-    return Compression.of(location.name());
-  }
-
   public boolean isPacked() {
-    return compression() != Compression.NONE;
+    return compression != Compression.NONE;
   }
 
   /** A guess at what so many of the stored bytes unpack to. */
@@ -63,10 +61,9 @@ public record FileBytes(String alias, Location location, long size, @Nullable St
     return member != null
         ? Compression.of(member)
             .unpack(new BufferedInputStream(new ZipArchive(channel()).openLast(member)))
-        : compression()
-            .unpack(
-                new BufferedInputStream(
-                    stored(from, to), (int) Math.min(TextFile.BUFFER, to - from + 1)));
+        : compression.unpack(
+            new BufferedInputStream(
+                stored(from, to), (int) Math.min(TextFile.BUFFER, to - from + 1)));
   }
 
   public InputStream stored(long from, long to) throws IOException {
@@ -93,8 +90,8 @@ public record FileBytes(String alias, Location location, long size, @Nullable St
       problem = "is cut off. Fetch or write it again.";
     } else if (isPacked() && !(cause instanceof FileSystemException)) {
       Throwable reason =
-          requireNonNullElse(compression() == Compression.ZIP ? null : cause.getCause(), cause);
-      problem = "is not an intact " + compression() + " file: " + reason.getMessage();
+          requireNonNullElse(compression == Compression.ZIP ? null : cause.getCause(), cause);
+      problem = "is not an intact " + compression + " file: " + reason.getMessage();
     } else {
       problem = "cannot be read: " + cause;
     }

@@ -39,6 +39,9 @@ public final class NumberText {
   private boolean code;
   private char thousands;
 
+  /** NaN until it is first asked for. */
+  private double magnitude;
+
   /** Whether the characters are a finite number, which the other methods then describe. */
   public boolean scan(char[] chars, int from, int to, DecimalMark mark) {
     if (to - from > Limits.NUMBER_CHARACTERS) {
@@ -53,6 +56,7 @@ public final class NumberText {
     scale = 0;
     thousands = 0;
     fraction = false;
+    magnitude = Double.NaN;
     int at = addDigits(digitsFrom, to);
     code =
         (digits > 1 && chars[digitsFrom] == '0')
@@ -139,18 +143,31 @@ public final class NumberText {
     boolean inRange = digits + Math.abs(scale) <= SAFE_MAGNITUDE;
     if (inRange && (digits <= DOUBLE_DIGITS || isPrintedDouble())) {
       return true;
-    }
-    BigDecimal written = toDecimal().stripTrailingZeros();
-    if (!fraction) {
+    } else if (!fraction) {
       return toDecimal().unscaledValue().abs().bitLength() <= 53;
     }
     double value = toDouble();
+    if (digits <= LONG_DIGITS && scale >= 0 && scale <= LONG_DIGITS && roundsBack()) {
+      return true;
+    }
+    BigDecimal written = toDecimal().stripTrailingZeros();
     return Double.isFinite(value)
         && (value != 0 || written.signum() == 0)
         && (isPrintedDouble()
             || new BigDecimal(value).round(new MathContext(written.precision())).compareTo(written)
                 == 0
             || BigDecimal.valueOf(value).compareTo(written) == 0);
+  }
+
+  /**
+   * The usual case without a BigDecimal. A product and its rounding error add up to the exact one.
+   */
+  private boolean roundsBack() {
+    double power = (double) POWERS[scale];
+    double product = magnitude * power;
+    double error = Math.fma(magnitude, power, -product);
+    return Math.abs((double) (unscaled - (long) product) - (product - Math.floor(product)) - error)
+        < 0.5;
   }
 
   /** Programs print a double with more digits than it keeps, and differ in the last of them. */
@@ -187,10 +204,12 @@ public final class NumberText {
   }
 
   public double toDouble() {
-    double magnitude =
-        digits <= DOUBLE_DIGITS && scale >= 0 && scale <= LONG_DIGITS
-            ? quotient(unscaled, scale)
-            : parseMagnitude();
+    if (Double.isNaN(magnitude)) {
+      magnitude =
+          digits <= DOUBLE_DIGITS && scale >= 0 && scale <= LONG_DIGITS
+              ? quotient(unscaled, scale)
+              : parseMagnitude();
+    }
     return negative ? -magnitude : magnitude;
   }
 
@@ -210,13 +229,13 @@ public final class NumberText {
   }
 
   public float toFloat() {
-    float magnitude = Float.parseFloat(magnitude());
-    return negative ? -magnitude : magnitude;
+    float size = Float.parseFloat(magnitude());
+    return negative ? -size : size;
   }
 
   public BigDecimal toDecimal() {
-    BigDecimal magnitude = new BigDecimal(magnitude());
-    return negative ? magnitude.negate() : magnitude;
+    BigDecimal size = new BigDecimal(magnitude());
+    return negative ? size.negate() : size;
   }
 
   private String magnitude() {
