@@ -29,6 +29,7 @@ public final class TransformBuilder {
   final List<ParamSpec> params = new ArrayList<>();
   final List<CheckSpec> checks = new ArrayList<>();
   final List<Method> checkMethods = new ArrayList<>();
+  final List<DatasetName> sourceQuarantines = new ArrayList<>();
   final List<Hook> onSuccess = new ArrayList<>();
   final List<Hook> onFailure = new ArrayList<>();
   final List<String> problems = new ArrayList<>();
@@ -261,6 +262,7 @@ public final class TransformBuilder {
     copy.params.addAll(params);
     copy.checks.addAll(checks);
     copy.checkMethods.addAll(checkMethods);
+    copy.sourceQuarantines.addAll(sourceQuarantines);
     copy.requestedChecks.addAll(requestedChecks);
     copy.onSuccess.addAll(onSuccess);
     copy.onFailure.addAll(onFailure);

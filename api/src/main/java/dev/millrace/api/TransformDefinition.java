@@ -168,7 +168,16 @@ public final class TransformDefinition {
     return List.copyOf(datasets);
   }
 
-  /** The datasets to which its checks send rejected rows, each once. */
+  /**
+   * This transform as the writer of a source's bad rows. Planning calls this for {@code badRows}.
+   */
+  public TransformDefinition quarantining(DatasetName badRows) {
+    TransformBuilder more = declared.copy();
+    more.sourceQuarantines.add(badRows);
+    return new TransformDefinition(more);
+  }
+
+  /** The datasets to which its checks and its sources send rejected rows, each once. */
   public List<DatasetName> quarantines() {
     Set<DatasetName> quarantines = new LinkedHashSet<>();
     for (CheckSpec spec : checks()) {
@@ -178,6 +187,7 @@ public final class TransformDefinition {
         }
       }
     }
+    quarantines.addAll(declared.sourceQuarantines);
     return List.copyOf(quarantines);
   }
 

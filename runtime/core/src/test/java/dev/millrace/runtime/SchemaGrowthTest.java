@@ -71,6 +71,25 @@ class SchemaGrowthTest extends RigFixture {
         .containsExactly(5L, Long.valueOf(value));
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "5, 3.7, 1|5.0, 2|3.7, true",
+    "'', 9, 1|null, 2|9, true",
+    "NA, 9, 1|null, 2|9, false"
+  })
+  void laterFileGivesTheTypesOfARebuild(
+      String first, String second, String one, String two, boolean incremental) {
+    rig.with(copying("load", "raw").output("out").incremental())
+        .write("raw/1.csv", "id,n", "1," + first)
+        .run();
+
+    TransformResult result = rig.write("raw/2.csv", "id,n", "2," + second).run().transform("load");
+
+    assertThat(result.incremental()).isEqualTo(incremental);
+    assertThat(rig.rows("out")).containsExactly(one, two);
+    assertThat(rig.table("out").schema().type(1).kind().isNumeric()).isTrue();
+  }
+
   @Test
   void columnThatHasHeldOnlyNullsTakesAnyType() {
     rig.with(typed(WriteMode.APPEND, "string")).write("raw/1.csv", "id,at,n", "1,1,").run();

@@ -54,7 +54,7 @@ public final class Verdicts {
     }
   }
 
-  synchronized void reject(Rejects rows) {
+  public synchronized void reject(Rejects rows) {
     rejects.add(rows);
   }
 

@@ -137,7 +137,9 @@ final class Conflicts {
     } else if (change.kind() == Change.Kind.REPLACED) {
       Conflict conflict = Conflict.rebuilds(change.reason());
       found.add(
-          progress instanceof TableProgress table && table.tellsNewRows()
+input.pinned() instanceof CursorInput
+              ? conflict.advising("--keep-rows counts every row that it has now as read.")
+              :           progress instanceof TableProgress table && table.tellsNewRows()
               ? conflict.advising(
                   "--keep-rows deletes no row. It reads the rows that the table did not have before, which in a new table are all.")
               : conflict.notKeepable());
@@ -145,6 +147,18 @@ final class Conflicts {
       found.add(Conflict.rebuilds(change.reason()));
     } else if (input.hasHandle() && change.kind() == Change.Kind.GAINED) {
       progress.previousIsLost().ifPresent(reason -> found.add(Conflict.rebuilds(reason)));
+    }
+    if (change.kind() == Change.Kind.GAINED) {
+      for (String column : progress.retyped()) {
+        found.add(
+            Conflict.rebuilds(
+                    "new files give the column '"
+                        + column
+                        + "' of "
+                        + input.alias()
+                        + " another type")
+                .advising("To keep its type, give that in the source's option 'schema'."));
+      }
     }
     if (!change.gone().isEmpty() && !situation.allowsRetention()) {
       found.add(

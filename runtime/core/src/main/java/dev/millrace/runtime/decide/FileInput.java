@@ -9,6 +9,7 @@ import dev.millrace.runtime.store.FileList;
 import dev.millrace.runtime.store.FileMark;
 import dev.millrace.runtime.store.InputPosition;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,18 +25,55 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of files. Each is known by its content. */
 final class FileInput implements PinnedInput {
+  /** Format 1 knew a file on an object store by this, which need not follow from its content. */
   private static final String ETAG = "etag:";
 
   private final String alias;
   private final FileSet source;
-  private final Map<String, String> contentHashes = new ConcurrentHashMap<>();
-  private final Map<String, String> storedHashes = new ConcurrentHashMap<>();
+  private final List<SourceFile> files;
+  private final Map<String, String> contentHashes;
+  private final Map<String, String> storedHashes;
   private final Supplier<Reading> everything;
 
   FileInput(String alias, FileSet source) {
     this.alias = alias;
     this.source = source;
-    this.everything = Once.of(() -> source.read(source.files(), null));
+    this.files = source.files();
+    this.contentHashes = new ConcurrentHashMap<>();
+    this.storedHashes = new ConcurrentHashMap<>();
+    this.everything = Once.of(() -> source.read(files, null));
+  }
+
+  /** Some of the files, under the types that all of them give. */
+  private FileInput(FileInput whole, List<SourceFile> files) {
+    this.alias = whole.alias;
+    this.source = whole.source;
+    this.files = files;
+    this.contentHashes = whole.contentHashes;
+    this.storedHashes = whole.storedHashes;
+    this.everything = Once.of(() -> source.read(files, whole.everything.get().decision()));
+  }
+
+  boolean mayHaveBacklog() {
+    return files.size() > source.maxFiles();
+  }
+
+  /** The files that were read and the first of the new ones, unless that is all of them. */
+  Optional<PinnedInput> nextPiece(Progress last, List<Progress> failed) {
+    List<SourceFile> fresh = ((Landed) last).fresh;
+    Set<SourceFile> waiting = new HashSet<>(fresh);
+    failed.forEach(run -> ((Landed) run).old.forEach(waiting::remove));
+    int room = Math.max(0, source.maxFiles() - (fresh.size() - waiting.size()));
+    fresh.stream().filter(waiting::contains).limit(room).toList().forEach(waiting::remove);
+    return waiting.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            new FileInput(this, files.stream().filter(file -> !waiting.contains(file)).toList()));
+  }
+
+  @Override
+  public Source badRows() {
+    return everything.get().badRows();
   }
 
   @Override
@@ -60,12 +98,11 @@ final class FileInput implements PinnedInput {
   }
 
   List<SourceFile> files() {
-    return source.files();
+    return files;
   }
 
-  /** An object store's tag spares fetching the file. */
   String hash(SourceFile file) {
-    return file.entry().tag() == null ? contentHash(file) : ETAG + file.entry().tag();
+    return cached(contentHashes, file, source::contentHash);
   }
 
   /** Whether the file is the one that was read at its path. */
@@ -80,12 +117,8 @@ final class FileInput implements PinnedInput {
   boolean hasContent(SourceFile file, FileMark mark) {
     return mark.hash().startsWith(ETAG)
         ? mark.hash().equals(ETAG + file.entry().tag())
-        : mark.hash().equals(contentHash(file))
+        : mark.hash().equals(hash(file))
             || mark.hash().equals(cached(storedHashes, file, source::storedHash));
-  }
-
-  private String contentHash(SourceFile file) {
-    return cached(contentHashes, file, source::contentHash);
   }
 
   /** Hashing outside the map lets files be hashed side by side. */
@@ -169,6 +202,16 @@ final class FileInput implements PinnedInput {
     }
 
     @Override
+    public Source addedBadRows() {
+      return added.get().badRows();
+    }
+
+    @Override
+    public List<String> retyped() {
+      return added.get().retyped();
+    }
+
+    @Override
     public Source previous() {
       return source.read(old, added.get().decision()).source();
     }
@@ -216,7 +259,12 @@ final class FileInput implements PinnedInput {
     }
 
     private FileMark mark(SourceFile file) {
-      String hash = matching.markOf(file).map(FileMark::hash).orElseGet(() -> hash(file));
+      String hash =
+          matching
+              .markOf(file)
+              .map(FileMark::hash)
+              .filter(known -> !known.startsWith(ETAG))
+              .orElseGet(() -> hash(file));
       return new FileMark(hash, file.stamp(), file.entry().modified(), batch(file), false);
     }
   }

@@ -166,6 +166,9 @@ record Losses(Situation situation, @Nullable Build last) {
             || isKeyed()
             || situation.allowsRetention();
     for (String alias : sources) {
+      if (build.inputs().get(alias) instanceof InputPosition.Cursor) {
+        return Optional.of("rows that " + alias + " may no longer have");
+      }
       Optional<Change> change = changeOf(build, alias);
       List<String> files =
           change.map(countsGoneFiles ? Change::lostFiles : Change::altered).orElse(List.of());

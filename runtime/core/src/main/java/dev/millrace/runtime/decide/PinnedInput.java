@@ -23,9 +23,12 @@ public interface PinnedInput {
           Once.of(() -> FileDigest.of(table.version().files())),
           Optional::empty);
     }
+    if (source instanceof OpenSource.Cursor cursor) {
+      return new CursorInput(alias, cursor.table(), null);
+    }
     return source instanceof OpenSource.FileSet files
         ? new FileInput(alias, files)
-        : new UnversionedInput(alias + " is read afresh in each run", source::all);
+        : UnversionedInput.of(alias, source::all);
   }
 
   /** A dataset, which on a branch may go on from one of the main warehouse. */
@@ -46,6 +49,18 @@ public interface PinnedInput {
   }
 
   Source all();
+
+  /** The rows that {@link #all} leaves out, because they cannot be read. */
+  default Source badRows() {
+    return OpenSource.Reading.noBadRows("no rows");
+  }
+
+  /**
+   * As it is for a transform that takes only what it gains. {@code merges} is as in {@link Reader}.
+   */
+  default PinnedInput resumable(boolean merges) {
+    return this;
+  }
 
   /** Whether reading it twice is sure to give the same rows. */
   default boolean hasVersions() {
@@ -76,6 +91,16 @@ public interface PinnedInput {
     /** Rows that were read, and whose files have since been replaced by those of {@link #added}. */
     default Optional<Source> removed() {
       return Optional.empty();
+    }
+
+    /** The rows that {@link #added} leaves out, because they cannot be read. */
+    default Source addedBadRows() {
+      return OpenSource.Reading.noBadRows("no rows");
+    }
+
+    /** The columns whose rows that were read would now be read otherwise. */
+    default List<String> retyped() {
+      return List.of();
     }
 
     Source previous();

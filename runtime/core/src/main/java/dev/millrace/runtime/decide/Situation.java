@@ -250,6 +250,9 @@ public final class Situation {
         .filter(
             alias -> {
               InputPosition seen = build.inputs().get(alias);
+              if (seen instanceof InputPosition.Cursor) {
+                return isOnlyOne && input.pinned() instanceof CursorInput;
+              }
               return (seen instanceof InputPosition.Files && input.pinned() instanceof FileInput)
                   ? ((isOnlyOne && read.contains(alias)) || since(seen, input).overlaps())
                   : (seen instanceof InputPosition.Table table
@@ -322,6 +325,28 @@ public final class Situation {
                     : appendsAll && (input.drives() || hasNews(from, input)))
         .map(Input::alias)
         .collect(Collectors.toSet());
+  }
+
+  /**
+   * By alias, the inputs that have more new files than one build may take, each without those that
+   * must wait. The batches of a failed run keep their files.
+   */
+  public Map<String, PinnedInput> nextPieces() {
+    Map<String, PinnedInput> pieces = new HashMap<>();
+    for (Input input : isIncremental() ? drivingInputs() : List.<Input>of()) {
+      if (input.pinned() instanceof FileInput files && files.mayHaveBacklog()) {
+        List<PinnedInput.Progress> failed =
+            datasets.stream()
+                .map(DatasetState::open)
+                .filter(Objects::nonNull)
+                .map(open -> since(open.build(), input))
+                .toList();
+        files
+            .nextPiece(since(lastBuild().orElse(null), input), failed)
+            .ifPresent(piece -> pieces.put(input.alias(), piece));
+      }
+    }
+    return pieces;
   }
 
   /** All rows of an input, in the batches in which builds have read them. */

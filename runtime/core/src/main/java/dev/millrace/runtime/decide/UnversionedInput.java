@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
 /** Rows that may be different each time they are read. */
 record UnversionedInput(String reason, Supplier<Source> rows)
     implements PinnedInput, PinnedInput.Progress {
+  static UnversionedInput of(String alias, Supplier<Source> rows) {
+    return new UnversionedInput(alias + " is read afresh in each run", rows);
+  }
+
   @Override
   public Source all() {
     return rows.get();

@@ -42,14 +42,16 @@ final class Declarations {
     }
     StepKeys keys = new StepKeys(request);
     List<Node> nodes = new ArrayList<>();
-    for (PipelineDefinition.Builder builder : merged.values()) {
-      PipelineDefinition pipeline = builder.build();
+    List<PipelineDefinition> pipelines =
+        merged.values().stream().map(PipelineDefinition.Builder::build).toList();
+    SourceQuarantines quarantines = new SourceQuarantines(request.sources(), pipelines);
+    for (PipelineDefinition pipeline : pipelines) {
       if (request.covers(pipeline.name())) {
         pipeline.problems().forEach(problem -> problems.add(locate(problem)));
       }
       Map<String, Node> byName = new HashMap<>();
       for (TransformDefinition transform : pipeline.transforms()) {
-        Node node = new Node(pipeline.name(), transform, keys);
+        Node node = new Node(pipeline.name(), quarantines.addTo(transform), keys);
         Node first = byName.putIfAbsent(transform.name(), node);
         if (first != null) {
           node.reject(

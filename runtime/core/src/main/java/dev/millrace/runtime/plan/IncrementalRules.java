@@ -54,9 +54,11 @@ final class IncrementalRules {
       node.reject(
           "its input '%s' is not stored, so it has no versions and no added rows. Make %s @Incremental with an @Output, or read it with snapshot = true."
               .formatted(input, from.step().name()));
-    } else if (binding instanceof Binding.FromSource from && isDatabase(from.spec())) {
+    } else if (binding instanceof Binding.FromSource from
+        && isDatabase(from.spec())
+        && !from.spec().options().containsKey("cursor")) {
       node.reject(
-          "its input '%s' is a database, which has no versions and no added rows. Read it with snapshot = true."
+          "its input '%s' is a database, which has no versions and no added rows. Read it with snapshot = true. Or give the source a 'cursor'."
               .formatted(input));
     }
   }

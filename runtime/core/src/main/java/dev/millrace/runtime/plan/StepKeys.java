@@ -14,14 +14,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Works out the keys of one graph's steps, each once and only when asked. */
 final class StepKeys {
-  /** Options that say whether and when files are read, and not which rows they hold. */
-  private static final Set<String> OPTIONS_WITHOUT_ROWS = Set.of("allowEmpty", "maxFiles");
 
   private final TransformKeys keys;
   private final Map<Node, Key> buildKeys = new HashMap<>();
@@ -120,7 +116,7 @@ final class StepKeys {
   private String namedOrigin(Node node, InputSpec input) {
     Binding binding = node.bindings.get(input.name());
     if (binding instanceof Binding.FromSource from) {
-      return "source " + from.spec().options();
+      return "source " + from.spec().rowOptions();
     }
     if (binding instanceof Binding.FromResult from) {
       return "result " + from.output() + " " + requireNonNull(buildKeys.get(from.step())).hash();
@@ -141,11 +137,6 @@ final class StepKeys {
   }
 
   static String options(@Nullable Binding binding) {
-    Map<String, Object> options = new TreeMap<>();
-    if (binding instanceof Binding.FromSource from) {
-      options.putAll(from.spec().options());
-      options.keySet().removeAll(OPTIONS_WITHOUT_ROWS);
-    }
-    return options.toString();
+    return binding instanceof Binding.FromSource from ? from.spec().rowOptions().toString() : "{}";
   }
 }

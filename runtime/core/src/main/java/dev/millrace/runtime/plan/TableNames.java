@@ -83,7 +83,7 @@ final class TableNames {
         .toList();
   }
 
-  private static String dotted(String alias) {
+  static String dotted(String alias) {
     return alias.replace('/', '.');
   }
 }

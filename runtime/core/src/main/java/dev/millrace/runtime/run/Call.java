@@ -86,6 +86,7 @@ final class Call implements Arguments {
   /** Checks the inputs, and calls the code. */
   void run(Destination to) throws Exception {
     destination = to;
+    inputs.badRows().forEach(verdicts::reject);
     for (InputSpec input : step.definition().inputs()) {
       inputs.check(input, checker(CheckSpec.Side.INPUT, input.name()));
     }

@@ -2,6 +2,7 @@ package dev.millrace.runtime.run;
 
 import dev.millrace.runtime.decide.Decider;
 import dev.millrace.runtime.decide.Decision;
+import dev.millrace.runtime.decide.Request;
 import dev.millrace.runtime.decide.Situation;
 import dev.millrace.runtime.decide.StateRules;
 import dev.millrace.runtime.plan.Step;
@@ -13,6 +14,15 @@ record Decisions(Topology topology, StateRules states, boolean preview) {
   /** For a step that goes by its datasets' build records. */
   Decision of(Step step, Situation situation) {
     return stop(step).orElseGet(() -> Decider.decide(situation, states.request()));
+  }
+
+  /**
+   * For a backlog's further builds. What the run was asked for beyond the usual, the first has
+   * done.
+   */
+  Decision ofLaterPiece(Situation situation) {
+    return Decider.decide(
+        situation, new Request(false, false, false, null, null, states.request().command()));
   }
 
   /** For a step that keeps no record, and runs whenever it is asked to. */

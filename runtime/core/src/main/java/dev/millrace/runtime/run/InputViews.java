@@ -2,6 +2,8 @@ package dev.millrace.runtime.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.CheckSpec;
+import dev.millrace.api.DatasetName;
 import dev.millrace.api.InputHandle;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
@@ -15,6 +17,7 @@ import dev.millrace.api.spelling.Names;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.check.Checker;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.check.Verdicts;
 import dev.millrace.runtime.decide.PinnedInput;
 import dev.millrace.runtime.plan.BatchRule;
 import dev.millrace.runtime.plan.Binding;
@@ -24,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -63,6 +67,7 @@ final class InputViews {
 
   private final Step step;
   private final StepEngine engine;
+  private final Map<String, Supplier<Verdicts.Rejects>> badRows = new LinkedHashMap<>();
   private final Map<String, View> views = new HashMap<>();
   private final Map<String, @Nullable Object> values = new HashMap<>();
   private final Map<Plan, BatchRule.Role> roles =
@@ -94,6 +99,9 @@ final class InputViews {
       PinnedInput.Progress progress = resumed.get(alias);
       if (progress == null || input.snapshot()) {
         PinnedInput pinned = situations.pin(step, binding);
+        if (progress == null) {
+          noteBadRows(input, binding, pinned::badRows);
+        }
         Plan all = new Plan.Scan(progress == null ? pinned.all() : progress.current());
         boolean rereads =
             !step.definition().checks().isEmpty() || step.definition().outputs().size() > 1;
@@ -103,6 +111,7 @@ final class InputViews {
                 pinned.hasVersions() || !rereads ? all : engine.retain(all),
                 isAdded(input) ? () -> situations.of(step).batches(alias) : List::of));
       } else {
+        noteBadRows(input, binding, progress::addedBadRows);
         views.put(
             input.name(),
             new View(
@@ -137,6 +146,37 @@ final class InputViews {
     values.putAll(other.values);
   }
 
+  private void noteBadRows(InputSpec input, Binding binding, Supplier<Source> rows) {
+    if (binding instanceof Binding.FromSource source) {
+      source
+          .spec()
+          .quarantine()
+          .map(DatasetName::new)
+          .filter(step.definition().quarantines()::contains)
+          .ifPresent(
+              quarantine ->
+                  badRows.putIfAbsent(
+                      source.alias(),
+                      () ->
+                          new Verdicts.Rejects(
+                              quarantine,
+                              CheckSpec.Side.INPUT,
+                              input.name(),
+                              engine.frame(input.name(), scanOfAny(rows.get())))));
+    }
+  }
+
+  private static Plan scanOfAny(Source rows) {
+    return rows.estimatedRows().orElse(1) == 0
+        ? Frames.emptyPlan(rows.schema())
+        : new Plan.Scan(rows);
+  }
+
+  /** The sources' rows that cannot be read, where this transform writes their quarantine. */
+  List<Verdicts.Rejects> badRows() {
+    return badRows.values().stream().map(Supplier::get).toList();
+  }
+
   private boolean isAdded(InputSpec input) {
     return step.definition().incremental().isPresent()
         && !input.snapshot()
@@ -157,6 +197,7 @@ final class InputViews {
 
   /** Makes these the added rows of one input, and leaves the others with none. */
   void addOnly(String name, Frame rows) {
+    badRows.clear();
     for (InputSpec input : step.definition().inputs()) {
       if (isAdded(input)) {
         View view = view(input.name());

@@ -5,7 +5,9 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.OutputSpec;
 import dev.millrace.api.TransformDefinition;
+import dev.millrace.api.WriteMode;
 import dev.millrace.runtime.decide.PinnedInput;
 import dev.millrace.runtime.decide.SavedState;
 import dev.millrace.runtime.decide.Situation;
@@ -40,6 +42,7 @@ final class Situations {
   private final Topology topology;
   private final boolean preview;
   private final Map<List<Object>, PinnedInput> pinned = new ConcurrentHashMap<>();
+  private final Map<Step, Map<String, PinnedInput>> pieces = new ConcurrentHashMap<>();
 
   /** In a {@code preview}, a transform's own datasets are those of the warehouse underneath. */
   Situations(PinnedData pins, Topology topology, boolean preview) {
@@ -55,7 +58,8 @@ final class Situations {
   /** The source or dataset behind a binding. */
   PinnedInput pin(Step step, Binding binding) {
     List<Object> key = List.of(step, alias(binding));
-    PinnedInput known = pinned.get(key);
+    PinnedInput known =
+        pieces.getOrDefault(step, Map.of()).getOrDefault(alias(binding), pinned.get(key));
     if (known != null) {
       return known;
     }
@@ -63,7 +67,42 @@ final class Situations {
         binding instanceof Binding.FromSource source
             ? pins.source(source.alias(), source.spec())
             : dataset(((Binding.FromDataset) binding).dataset());
-    return Objects.requireNonNullElse(pinned.putIfAbsent(key, opened), opened);
+    PinnedInput own = resumes(step, binding) ? opened.resumable(merges(step.definition())) : opened;
+    return Objects.requireNonNullElse(pinned.putIfAbsent(key, own), own);
+  }
+
+  private static boolean resumes(Step step, Binding binding) {
+    return step.definition().incremental().isPresent()
+        && step.definition().inputs().stream()
+            .anyMatch(
+                input -> !input.snapshot() && binding.equals(step.inputs().get(input.name())));
+  }
+
+  private static boolean merges(TransformDefinition transform) {
+    return transform.outputs().stream()
+        .map(OutputSpec::store)
+        .filter(Objects::nonNull)
+        .allMatch(store -> store.mode() == WriteMode.MERGE || store.mode() == WriteMode.HISTORY);
+  }
+
+  /**
+   * As {@link #of}, without the new files that one build may not take. {@link #pin} gives the same
+   * from then on.
+   */
+  Situation nextPiece(Step step) {
+    pieces.remove(step);
+    Situation whole = of(step);
+    Map<String, PinnedInput> next = whole.nextPieces();
+    if (next.isEmpty()) {
+      return whole;
+    }
+    pieces.put(step, next);
+    return of(step);
+  }
+
+  /** Whether the last {@link #nextPiece} left files for a later build. */
+  boolean hasBacklog(Step step) {
+    return pieces.containsKey(step);
   }
 
   private PinnedInput dataset(DatasetName dataset) {

@@ -45,6 +45,9 @@ final class StepRunner {
   private int tries;
   private @Nullable Attempt last;
 
+  /** What the finished builds of a backlog did, the last one aside. */
+  private final Pieces pieces = new Pieces();
+
   StepRunner(
       Step step, RunContext run, Situations situations, Results results, Supervisor supervisor) {
     this.step = step;
@@ -74,10 +77,12 @@ final class StepRunner {
     while (true) {
       Throwable failure;
       try {
-        Situation situation = isRecorded() ? situations.of(step) : null;
+        Situation situation = isRecorded() ? situations.nextPiece(step) : null;
         Decision decision =
-            situation == null ? decisions.ofUnrecorded(step, asked) : decide(situation);
-        if (tries == 0) {
+            situation == null
+                ? decisions.ofUnrecorded(step, asked)
+                : pieces.isEmpty() ? decide(situation) : decisions.ofLaterPiece(situation);
+        if (tries == 0 && pieces.isEmpty()) {
           reason = decision.reason();
           warnings.addAll(decision.warnings());
         }
@@ -97,8 +102,10 @@ final class StepRunner {
         tries++;
         failure = e;
       }
-      if (failure == null) {
+      if (failure == null && !goesOnWithBacklog()) {
         return succeed();
+      } else if (failure == null) {
+        continue;
       }
       if (tries > step.definition().retries() || !mayRetry(failure)) {
         return fail(failure);
@@ -109,6 +116,21 @@ final class StepRunner {
         return fail(failure);
       }
     }
+  }
+
+  /** Whether files wait for a further build, which then has tries of its own. */
+  private boolean goesOnWithBacklog() {
+    Attempt attempt = requireNonNull(last);
+    if (!situations.hasBacklog(step)
+        || attempt.context().isAborted()
+        || run.states().request().release() != null) {
+      return false;
+    }
+    pieces.add(attempt.committed(), attempt.checks(true));
+    warnings.addAll(attempt.warnings());
+    last = null;
+    tries = 0;
+    return true;
   }
 
   /**
@@ -123,7 +145,7 @@ final class StepRunner {
   private Optional<Throwable> attempt(Decision.Run order, @Nullable Situation situation) {
     Attempt attempt = new Attempt(step, run, situations, results, order, situation, true);
     last = attempt;
-    if (tries++ == 0) {
+    if (tries++ == 0 && pieces.isEmpty()) {
       run.events()
           .emit(new RunEvent.TransformStarted(step, started, order.isIncremental(), reason));
     }
@@ -212,7 +234,7 @@ final class StepRunner {
   }
 
   private Outcome outcome(Status status, @Nullable Failure failure) {
-    List<OutputResult> outputs = last == null ? List.of() : last.committed();
+    List<OutputResult> outputs = pieces.outputsWith(last == null ? List.of() : last.committed());
     if (status == Status.CURRENT) {
       outputs =
           step.definition().datasets().stream()
@@ -223,18 +245,18 @@ final class StepRunner {
     }
     Secrets secrets = run.secrets();
     List<CheckResult> checks =
-        last == null
-            ? List.of()
-            : last.checks(status == Status.SUCCEEDED).stream()
-                .map(
-                    check ->
-                        new CheckResult(
-                            check.name(),
-                            check.target(),
-                            check.action(),
-                            check.violations(),
-                            secrets.mask(check.message())))
-                .toList();
+        pieces
+            .checksWith(last == null ? List.of() : last.checks(status == Status.SUCCEEDED))
+            .stream()
+            .map(
+                check ->
+                    new CheckResult(
+                        check.name(),
+                        check.target(),
+                        check.action(),
+                        check.violations(),
+                        secrets.mask(check.message())))
+            .toList();
     return new Outcome(
         new TransformResult(
             step.pipeline(),

@@ -29,6 +29,9 @@ public sealed interface InputPosition {
    */
   record Files(FileList list, @Nullable String decision) implements InputPosition {}
 
+  /** A database's rows up to a cursor, in the source's own text. */
+  record Cursor(String text) implements InputPosition {}
+
   /** Rows that have no versions, such as a database's. */
   record Unversioned() implements InputPosition {}
 }

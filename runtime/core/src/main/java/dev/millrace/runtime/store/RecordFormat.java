@@ -136,6 +136,8 @@ public final class RecordFormat {
     } else if (position instanceof InputPosition.Files read) {
       json.put("list", read.list().name());
       json.put("decision", read.decision());
+    } else if (position instanceof InputPosition.Cursor cursor) {
+      json.put("cursor", cursor.text());
     }
     return json;
   }
@@ -150,6 +152,9 @@ public final class RecordFormat {
           FileDigest.parse(json.text("digest")),
           Schema.parse(json.text("schema")),
           json.has("columns") ? json.object("columns").toTextMap() : null);
+    }
+    if (json.has("cursor")) {
+      return new InputPosition.Cursor(json.text("cursor"));
     }
     return json.has("list")
         ? new InputPosition.Files(lists.apply(json.text("list")), json.textOrNull("decision"))

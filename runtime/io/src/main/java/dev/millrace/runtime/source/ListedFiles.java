@@ -1,5 +1,7 @@
 package dev.millrace.runtime.source;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.source.OpenSource.Reading;
 import dev.millrace.runtime.source.OpenSource.SourceFile;
@@ -53,6 +55,11 @@ final class ListedFiles implements OpenSource.FileSet {
   }
 
   @Override
+  public int maxFiles() {
+    return options.maxFiles();
+  }
+
+  @Override
   public Source all() {
     return everything.get().source();
   }
@@ -91,9 +98,9 @@ final class ListedFiles implements OpenSource.FileSet {
         decided.source(),
         DecisionJson.write(decided.decisions()),
         IntStream.range(0, before.size())
-            .filter(column -> !before.get(column).type().equals(after.get(column).type()))
+            .filter(column -> !earlier.widens(before.get(column), after.get(column).type()))
             .mapToObj(column -> before.get(column).name())
             .toList(),
-        decided.badRows());
+        requireNonNullElse(decided.badRows(), Reading.noBadRows(alias)));
   }
 }

@@ -1,6 +1,10 @@
 package dev.millrace.runtime.source;
 
+import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.source.jdbc.CursorTable;
+import dev.millrace.runtime.source.jdbc.Extract;
+import dev.millrace.runtime.source.text.BadRow;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableVersion;
 import java.util.List;
@@ -28,10 +32,21 @@ public sealed interface OpenSource {
     }
   }
 
+  /** A database's rows, of which a cursor column tells the new ones. */
+  record Cursor(Supplier<CursorTable> table) implements OpenSource {
+    @Override
+    public Source all() {
+      return table.get().since(null, Extract.Identity.VALUES).source();
+    }
+  }
+
   /** A set of files, which has only been listed so far. */
   non-sealed interface FileSet extends OpenSource {
     /** By relative path. */
     List<SourceFile> files();
+
+    /** The most new files that one build should take. */
+    int maxFiles();
 
     /**
      * Decides how to read some of the files, which may be none when there is an earlier decision.
@@ -61,8 +76,12 @@ public sealed interface OpenSource {
   /**
    * Rows, and the decision behind them as JSON that the build record keeps.
    *
-   * @param retyped the columns whose type is not that of the earlier decision
+   * @param retyped the columns whose earlier values are now read otherwise than as a wider type
    * @param badRows the rows that {@code source} leaves out under the option {@code badRows}
    */
-  record Reading(Source source, String decision, List<String> retyped, @Nullable Source badRows) {}
+  record Reading(Source source, String decision, List<String> retyped, Source badRows) {
+    public static Source noBadRows(String alias) {
+      return new MemorySource(alias, BadRow.COLUMNS, List.of());
+    }
+  }
 }

@@ -14,6 +14,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which options a source has, and what each one takes. */
@@ -48,13 +49,22 @@ final class OptionRules {
           "allowEmpty",
           "settleSeconds",
           "badRows",
+          "maxFiles",
+          "cursor",
+          "lookback",
           "version",
           "url",
           "table",
           "query",
           "user",
           "password");
-  static final List<String> FOR_DATABASES = List.of("table", "query", "user", "password");
+  static final List<String> FOR_DATABASES =
+      List.of("table", "query", "user", "password", "cursor", "lookback");
+
+  /** These say when and how rows are taken, and change none that could be read without them. */
+  static final Set<String> WITHOUT_ROWS =
+      Set.of("allowEmpty", "settleSeconds", "badRows", "maxFiles", "lookback");
+
   private static final String SECRET = "${env:";
 
   private OptionRules() {}
@@ -88,6 +98,9 @@ final class OptionRules {
             || separator.equals(spec.options().get("escape")))) {
       problems.add("the option 'separator' must differ from 'quote' and 'escape'");
     }
+    if (spec.options().containsKey("lookback") && !spec.options().containsKey("cursor")) {
+      problems.add("the option 'lookback' needs a 'cursor'");
+    }
     String address = address(spec);
     if (address.isBlank()) {
       problems.add("it needs a 'path', or the 'url' of a database");
@@ -95,6 +108,10 @@ final class OptionRules {
       if (spec.options().containsKey("table") == spec.options().containsKey("query")) {
         problems.add("a database source needs either 'table' or 'query'");
       }
+      Stream.of("badRows", "maxFiles")
+          .filter(spec.options()::containsKey)
+          .forEach(
+              name -> problems.add("the option '" + name + "' is for files, not for a database"));
       if (PASSWORD_IN_URL.matcher(address.replaceAll("\\$\\{env:[^}]+}", "")).find()) {
         problems.add(
             "the URL holds a password. Write it as ${env:NAME}, so that it is never stored or shown");
@@ -153,6 +170,11 @@ final class OptionRules {
                       .matches("0(\\.\\d+)?|1(\\.0)?|\\d\\.\\d+E-\\d+")
               ? null
               : "{quarantine: DATASET}, and may have a maxShare from 0 to 1";
+      case "maxFiles" -> text.matches("[1-9]\\d{0,8}") ? null : "a number of files above 0";
+      case "lookback" ->
+          text.matches("\\d{1,18}(\\.\\d{1,18})?|\\d{1,6} ?[smhd]")
+              ? null
+              : "a number, or a time such as 30s, 10m, 2h or 1d";
       case "shortRows" -> text.equals("pad") ? null : "pad";
       case "settleSeconds" -> text.matches("\\d{1,4}") ? null : "a number of seconds";
       case "footerRows" -> text.matches("\\d{1,2}") ? null : "a number of lines below 100";

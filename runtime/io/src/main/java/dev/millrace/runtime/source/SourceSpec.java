@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**
@@ -37,6 +38,21 @@ public record SourceSpec(String path, Map<String, Object> options) {
       kept.remove("format", "jdbc");
     }
     return new SourceSpec(otherPath, kept);
+  }
+
+  /** The options that decide what the rows are. */
+  public Map<String, Object> rowOptions() {
+    Map<String, Object> kept = new TreeMap<>(options);
+    kept.keySet().removeAll(OptionRules.WITHOUT_ROWS);
+    return kept;
+  }
+
+  /** The alias of the dataset that takes the rows which cannot be read. */
+  public Optional<String> quarantine() {
+    return options.get("badRows") instanceof Map<?, ?> badRows
+            && badRows.get("quarantine") instanceof String alias
+        ? Optional.of(alias)
+        : Optional.empty();
   }
 
   /** What is wrong with the options, found without reading anything. */

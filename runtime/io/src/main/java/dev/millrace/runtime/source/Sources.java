@@ -6,6 +6,7 @@ import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.file.FileListing;
 import dev.millrace.runtime.source.file.ListedFile;
+import dev.millrace.runtime.source.jdbc.CursorTable;
 import dev.millrace.runtime.source.jdbc.Database;
 import dev.millrace.runtime.source.jdbc.JdbcSource;
 import dev.millrace.runtime.source.option.FileFormat;
@@ -19,6 +20,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,13 @@ public final class Sources {
     String path = secrets.expand(OptionRules.address(spec));
     if (path.startsWith("jdbc:")) {
       Database database = new Database(alias, path, given, secrets, classLoader);
-      return new OpenSource.Query(Once.of(() -> JdbcSource.of(database, options)));
+      if (!given.containsKey("cursor")) {
+        return new OpenSource.Query(Once.of(() -> JdbcSource.of(database, options)));
+      }
+      String cursor = String.valueOf(given.get("cursor"));
+      String lookback = Objects.toString(given.get("lookback"), null);
+      return new OpenSource.Cursor(
+          Once.of(() -> new CursorTable(database, options, cursor, lookback)));
     }
     try {
       return openPath(alias, path, options);

@@ -27,14 +27,14 @@ class BatchesTest extends FolderFixture {
   @CsvSource(
       delimiter = '|',
       value = {
-        "''|9|long|true",
+        "''|9|long|false",
         "NA|9|long|true",
-        "5|3.7|double|true",
+        "5|3.7|double|false",
         "3.7|5|double|false",
         "5|NA|long|false",
-        "5|$6.40|double|true",
-        "2024-01-31|2024-01-31 10:00|timestamp_ntz|true",
-        "9007199254740993|0.5|decimal(38,1)|true",
+        "5|$6.40|double|false",
+        "2024-01-31|2024-01-31 10:00|timestamp_ntz|false",
+        "9007199254740993|0.5|decimal(38,1)|false",
         "0.12345|712345000000001631.441|decimal(38,5)|true",
         "x|5|string|false"
       })

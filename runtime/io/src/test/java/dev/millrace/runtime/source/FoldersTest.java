@@ -167,7 +167,7 @@ class FoldersTest extends FolderFixture {
     assertThat(later.source().schema())
         .hasToString("n: long, note: string, x: double")
         .isEqualTo(folder.read("in").schema());
-    assertThat(later.retyped()).containsExactly("n", "note");
+    assertThat(later.retyped()).isEmpty();
     assertThat(
             Split.read(folder.read("in").splits(new ScanRequest(List.of(0, 1), List.of())))
                 .toRows())

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.source.column;
 
+import dev.millrace.api.frame.Type;
 import java.util.List;
 import java.util.Map;
 
@@ -24,5 +25,17 @@ public record ColumnDecisions(
       seen.addAll(kept);
     }
     return seen;
+  }
+
+  /** Whether a column's values so far are the same under a later type. Text such as NA is not. */
+  public boolean widens(Column column, Type later) {
+    Type type = column.type();
+    return type.equals(later)
+        || type.kind().isIntegral()
+        || type.equals(Type.FLOAT)
+        || type.equals(Type.DATE)
+        || (type instanceof Type.Decimal decimal
+            && decimal.precision() < Type.Decimal.MAX_PRECISION)
+        || evidenceFor(column).isEmpty();
   }
 }

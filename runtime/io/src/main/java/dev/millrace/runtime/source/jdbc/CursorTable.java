@@ -5,6 +5,9 @@ import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A table or query whose new rows are told by a cursor column. */
@@ -15,6 +18,7 @@ public final class CursorTable {
   final JdbcQuery query;
   final List<JdbcColumn> columns;
   final CursorColumn cursor;
+  private final Map<List<Object>, Extract> extracts = new ConcurrentHashMap<>();
 
   public CursorTable(
       Database database, SourceOptions options, String cursorName, @Nullable String lookback) {
@@ -38,10 +42,16 @@ public final class CursorTable {
   }
 
   /**
-   * The rows that a position has not taken, or all for null. Nothing is fetched until it is needed.
+   * The rows that a position has not taken, or all for null. They are fetched once, when first
+   * needed.
    */
   public Extract since(@Nullable String position, Extract.Identity identity) {
-    return new Extract(
-        this, position == null ? CursorPosition.START : CursorPosition.parse(position), identity);
+    return extracts.computeIfAbsent(
+        List.of(Optional.ofNullable(position), identity),
+        unused ->
+            new Extract(
+                this,
+                position == null ? CursorPosition.START : CursorPosition.parse(position),
+                identity));
   }
 }

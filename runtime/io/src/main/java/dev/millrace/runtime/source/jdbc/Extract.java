@@ -72,7 +72,7 @@ public final class Extract {
 
   /**
    * Why the table is not the one that the earlier position knew, if it is not. It then gives no
-   * rows.
+   * rows, and the new position counts all as taken.
    */
   public Optional<String> discontinuity() {
     rows.rows();
@@ -84,11 +84,11 @@ public final class Extract {
     String from = " FROM (" + database.select(connection) + "\n) q";
     BigDecimal highest = table.cursor.highest(from, connection);
     discontinuity = discontinuity(highest);
-    if (discontinuity != null) {
-      return copy.finish().orElseThrow();
-    }
-    BigDecimal floor = highest == null ? before.floor() : table.cursor.floor(highest);
-    floor = floor == null || before.floor() == null ? floor : floor.max(before.floor());
+    // After a discontinuity, the position starts afresh from the rows that are there.
+    BigDecimal least = discontinuity == null ? before.floor() : null;
+    BigDecimal floor = highest == null ? least : table.cursor.floor(highest);
+    floor = floor == null || least == null ? floor : floor.max(least);
+    BigDecimal start = discontinuity == null ? least : floor;
     List<String> key = identity == Identity.KEY ? database.primaryKey(connection) : List.of();
     List<String> names =
         key.isEmpty()
@@ -101,10 +101,10 @@ public final class Extract {
             + " THEN 1 ELSE 0 END"
             + from
             + " WHERE "
-            + table.cursor.condition(before.floor(), connection);
+            + table.cursor.condition(start, connection);
     try (PreparedStatement query = Database.prepare(connection, sql)) {
       int parameter = 1;
-      for (BigDecimal bound : Arrays.asList(floor, before.floor())) {
+      for (BigDecimal bound : Arrays.asList(floor, start)) {
         if (bound != null) {
           table.cursor.bind(query, parameter++, bound);
         }
@@ -132,11 +132,15 @@ public final class Extract {
         && highest.compareTo(before.floor()) < 0) {
       return "its cursor went back to " + highest.toPlainString();
     }
-    return before.identity().stream()
-        .filter(name -> !rows.schema().contains(name))
-        .findFirst()
+    // A reader that merges takes no harm from rows that come again.
+    return lostColumn()
+        .filter(name -> identity == Identity.KEY)
         .map(name -> "it lost the column '" + name + "'")
         .orElse(null);
+  }
+
+  private Optional<String> lostColumn() {
+    return before.identity().stream().filter(name -> !rows.schema().contains(name)).findFirst();
   }
 
   /** Returns the hashes of the rows from the new floor on, in order. */
@@ -145,6 +149,7 @@ public final class Extract {
     table.query.requireColumns(table.columns, result, 1);
     int[] hashedBefore = before.identity().stream().mapToInt(rows.schema()::indexOf).toArray();
     int[] hashedNow = names.stream().mapToInt(rows.schema()::indexOf).toArray();
+    boolean allAreNew = before.hashes().limit() == 0 || lostColumn().isPresent();
     LongPredicate wasTaken = before.matcher();
     LongStream.Builder hashes = LongStream.builder();
     int remembered = 0;
@@ -160,7 +165,7 @@ public final class Extract {
         }
         hashes.add(hash(values, hashedNow));
       }
-      if (before.hashes().limit() == 0 || !wasTaken.test(hash(values, hashedBefore))) {
+      if (discontinuity == null && (allAreNew || !wasTaken.test(hash(values, hashedBefore)))) {
         copy.add(values);
       }
     }

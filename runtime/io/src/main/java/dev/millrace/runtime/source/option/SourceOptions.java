@@ -40,6 +40,7 @@ public record SourceOptions(
     boolean allowsEmpty,
     Duration settleTime,
     @Nullable Double maxBadShare,
+    int maxFiles,
     @Nullable Long version)
     implements Serializable {
 
@@ -84,6 +85,7 @@ public record SourceOptions(
         option.apply("allowEmpty").map(Boolean::valueOf).orElse(false),
         Duration.ofSeconds(option.apply("settleSeconds").map(Long::valueOf).orElse(SETTLE_SECONDS)),
         given.get("badRows") instanceof Map<?, ?> badRows ? maxBadShare(badRows) : null,
+        option.apply("maxFiles").map(Integer::valueOf).orElse(Integer.MAX_VALUE),
         option.apply("version").map(Long::valueOf).orElse(null));
   }
 

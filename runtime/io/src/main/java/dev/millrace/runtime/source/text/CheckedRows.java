@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
  * row is in exactly one of the two. Neither is given out before the bad rows have been counted.
  */
 final class CheckedRows {
-  private static final Schema BAD_ROWS =
-      Schema.parse("file: string, line: long, text: string, reason: string");
 
   /** One file's rows, and the first bad one. */
   private static final class Count {
@@ -52,7 +50,7 @@ final class CheckedRows {
   }
 
   Source bad() {
-    return new Rows(BAD_ROWS, count -> count.bad, BadSplit::new);
+    return new Rows(BadRow.COLUMNS, count -> count.bad, BadSplit::new);
   }
 
   /** One for each file. */
@@ -165,7 +163,7 @@ final class CheckedRows {
           new TextBatches(
               whole, row -> found.add(List.of(file, row.line(), row.text(), row.reason()))),
           good -> {
-            Batch bad = Batch.of(BAD_ROWS, found).select(columns);
+            Batch bad = Batch.of(BadRow.COLUMNS, found).select(columns);
             found.clear();
             return bad;
           });
