@@ -137,12 +137,12 @@ final class Conflicts {
     } else if (change.kind() == Change.Kind.REPLACED) {
       Conflict conflict = Conflict.rebuilds(change.reason());
       found.add(
-input.pinned() instanceof CursorInput
+          input.pinned() instanceof CursorInput
               ? conflict.advising("--keep-rows counts every row that it has now as read.")
-              :           progress instanceof TableProgress table && table.tellsNewRows()
-              ? conflict.advising(
-                  "--keep-rows deletes no row. It reads the rows that the table did not have before, which in a new table are all.")
-              : conflict.notKeepable());
+              : progress instanceof TableProgress table && table.tellsNewRows()
+                  ? conflict.advising(
+                      "--keep-rows deletes no row. It reads the rows that the table did not have before, which in a new table are all.")
+                  : conflict.notKeepable());
     } else if (change.kind() == Change.Kind.UNREAD && last.stage() != Build.Stage.RESUMABLE) {
       found.add(Conflict.rebuilds(change.reason()));
     } else if (input.hasHandle() && change.kind() == Change.Kind.GAINED) {

@@ -1,6 +1,5 @@
 package dev.millrace.runtime.write;
 
-
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
