@@ -29,7 +29,9 @@ record Build(Code code, Contents base, List<Row> given, Position position, Set<M
       return new Build(code, base, pages, new Position(Set.of(), Set.of(), next), from.marks());
     }
     if (code.shape().reads == Reads.ALL) {
-      boolean repeats = before.seen().equals(now) && code.shape() != Shape.MERGE_ALL;
+      Set<Row> last = new HashSet<>(before.seen());
+      last.removeAll(before.excused());
+      boolean repeats = last.equals(now) && code.shape() != Shape.MERGE_ALL;
       return new Build(
           code,
           base,
@@ -96,6 +98,19 @@ record Build(Code code, Contents base, List<Row> given, Position position, Set<M
   List<Ledger> interrupted(Ledger before, boolean restarts) {
     Set<Mark> ofBatches = restarts ? Set.of(Mark.RESTARTED) : marks;
     List<Ledger> left = new ArrayList<>(List.of(before, before.withFailed(null), finished()));
+    // Keeping batches, and judging a new check, are commits of their own.
+    if (before.failed() != null && marks.contains(Mark.KEPT)) {
+      left.add(before.failed().with(Mark.KEPT));
+    }
+    if (before.code() != null && !before.code().quarantines() && code.quarantines()) {
+      left.add(
+          new Ledger(
+              before.code().withQuarantine(),
+              before.contents().judged(),
+              before.position(),
+              before.marks(),
+              null));
+    }
     for (int count = 1; code.shape().emits() && count <= Shape.BATCHES_PER_RUN; count++) {
       int emitted = count;
       long start = position.cursor() - Shape.BATCHES_PER_RUN;

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -104,7 +105,9 @@ final class Expectations {
     if (!project.isOnBranch) {
       return world.main();
     }
-    return world.branch() == null ? world.main().withFailed(null) : world.branch();
+    return world.branch() == null
+        ? Objects.requireNonNullElse(world.main().beforeBatches(), world.main())
+        : world.branch();
   }
 
   private Stored stored(World world) {

@@ -10,8 +10,19 @@ import java.util.function.UnaryOperator;
  *
  * @param code that of the last build, or null before the first
  * @param failed the ledger as it would be with the batches of a run that failed, or null
+ * @param beforeBatches the ledger as that run found it, which is what a branch sees
  */
-record Ledger(Code code, Contents contents, Position position, Set<Mark> marks, Ledger failed) {
+record Ledger(
+    Code code,
+    Contents contents,
+    Position position,
+    Set<Mark> marks,
+    Ledger failed,
+    Ledger beforeBatches) {
+  Ledger(Code code, Contents contents, Position position, Set<Mark> marks, Ledger failed) {
+    this(code, contents, position, marks, failed, null);
+  }
+
   static final Ledger EMPTY = new Ledger(null, Contents.EMPTY, Position.START, Set.of(), null);
 
   /**
@@ -37,11 +48,13 @@ record Ledger(Code code, Contents contents, Position position, Set<Mark> marks, 
   Ledger with(Mark mark) {
     Set<Mark> more = new HashSet<>(marks);
     more.add(mark);
-    return new Ledger(code, contents, position, more, failed == null ? null : failed.with(mark));
+    return new Ledger(
+        code, contents, position, more, failed == null ? null : failed.with(mark), beforeBatches);
   }
 
   Ledger withFailed(Ledger batches) {
-    return new Ledger(code, contents, position, marks, batches);
+    return new Ledger(
+        code, contents, position, marks, batches, batches == null ? null : withFailed(null));
   }
 
   /** After a change to the output's table, which has the batches of a failed run too. */
@@ -51,7 +64,8 @@ record Ledger(Code code, Contents contents, Position position, Set<Mark> marks, 
         contents.withOut(change.apply(contents.out())),
         position,
         marks,
-        failed == null ? null : failed.changing(change));
+        failed == null ? null : failed.changing(change),
+        beforeBatches);
   }
 
   /** What a plain Delta reader finds. */

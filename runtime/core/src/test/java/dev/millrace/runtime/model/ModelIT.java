@@ -10,7 +10,7 @@ import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
-/** As {@link ModelTest}, at length. */
+/** As {@link ModelTest}, at length. {@code -Dmillrace.histories} asks for more. */
 class ModelIT {
   private static final Step LAND = Step.of(Kind.LAND, 2);
   private static final Step RUN = Step.of(Kind.RUN, 0);
@@ -33,7 +33,7 @@ class ModelIT {
 
   @TestFactory
   Stream<DynamicTest> randomHistories() {
-    return Explorer.seeds(2000)
+    return Explorer.seeds(400)
         .mapToObj(
             seed ->
                 dynamicTest(

@@ -84,7 +84,7 @@ record Oracle(Ledger ledger, Code code, Feed feed) {
       if (mustBeRebuildable() || losesNothing()) {
         outcomes.add(rebuild());
       }
-      if (!mustBeRebuildable()) {
+      if (!mustBeRebuildable() || mayRewriteThePast()) {
         outcomes.add(Outcome.STOP);
       }
     }
@@ -136,6 +136,11 @@ record Oracle(Ledger ledger, Code code, Feed feed) {
         && (!feed.altered(ledger.position().seen()).isEmpty() || (!lost.isEmpty() && !mayExpire));
   }
 
+  /** Code that counts the rows of each batch may give others in one batch. */
+  private boolean mayRewriteThePast() {
+    return shape() == Shape.RUNNING_TOTAL && ledger.code().factor() != code.factor();
+  }
+
   private boolean wouldAppendTwice() {
     Set<Row> seen = ledger.position().seen();
     return shape() == Shape.PLAIN_APPEND
@@ -158,7 +163,8 @@ record Oracle(Ledger ledger, Code code, Feed feed) {
       return !changedOutside();
     }
     Shape then = ledger.code().shape();
-    boolean keepsLostRows = then.isKeyed() || shape().isKeyed() || code.allowsRetention();
+    boolean keepsLostRows =
+        then.isKeyed() || shape().isKeyed() || (shape().isIncremental() && code.allowsRetention());
     return ledger.marks().isEmpty()
         && then.reads == Reads.ADDED
         && (lost(ledger).isEmpty() || (feed.isTable() && !keepsLostRows));
@@ -185,7 +191,9 @@ record Oracle(Ledger ledger, Code code, Feed feed) {
   /** Whether a failed run has stored rows that the next would not make in their place. */
   private boolean hasIrreplaceableBatches() {
     Ledger failed = ledger.failed();
-    if (failed == null || failed.contents().equals(ledger.contents())) {
+    if (failed == null
+        || (failed.contents().equals(ledger.contents())
+            && !failed.marks().contains(Mark.RESTARTED))) {
       return false;
     }
     Set<Row> lost = lost(failed);

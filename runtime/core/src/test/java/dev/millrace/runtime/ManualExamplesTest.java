@@ -3,6 +3,9 @@ package dev.millrace.runtime;
 import static dev.millrace.api.frame.Functions.*;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.api.Check;
+import dev.millrace.api.Checks;
+import dev.millrace.api.Emitter;
 import dev.millrace.api.Incremental;
 import dev.millrace.api.Input;
 import dev.millrace.api.Output;
@@ -12,11 +15,12 @@ import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.event.Status;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The incremental patterns that docs/incremental.md shows. */
-class PatternsTest {
+/** The transforms that the manual shows. */
+class ManualExamplesTest {
   @TempDir Path folder;
 
   public static final class Filter {
@@ -53,6 +57,43 @@ class PatternsTest {
     @Output("stock/history")
     public Frame history(@Input(value = "raw", snapshot = true) Frame stock) {
       return stock.withColumn("day", currentDate());
+    }
+  }
+
+  public static final class Generator {
+    @Transform
+    @Incremental
+    public void batches(@Input("raw") Frame added, @Output("batches") Emitter<Frame> batches) {
+      for (int rest = 0; rest < 3; rest++) {
+        batches.emit(added.filter(col("id").mod(3).eq(rest)));
+      }
+    }
+  }
+
+  public static final class Merged {
+    @Transform
+    @Incremental
+    @Output(
+        value = "merged",
+        mode = WriteMode.MERGE,
+        keys = "id",
+        orderBy = "day",
+        deleteWhen = "gone")
+    public Frame merged(@Input("raw") Frame changes) {
+      return changes;
+    }
+  }
+
+  public static final class Checked {
+    @Transform
+    @Output("clean")
+    public Frame clean(@Input("raw") Frame orders) {
+      return orders;
+    }
+
+    @Checks("clean")
+    public List<Check> cleanChecks() {
+      return List.of(Check.that("positive", col("amount").gt(0)).orQuarantine("rejects"));
     }
   }
 
@@ -102,6 +143,35 @@ class PatternsTest {
       assertThat(rig.rows("stock/history"))
           .map(row -> row.substring(0, row.lastIndexOf('|')))
           .containsExactly("tea|12", "tea|5");
+    }
+  }
+
+  @Test
+  void generatorCommitsEachBatch() {
+    try (Rig rig =
+        Rig.inMemory(folder).with(Generator.class).write("raw/1.csv", "id", "1", "2", "3")) {
+      rig.run();
+      assertThat(rig.rows("batches")).containsExactly("1", "2", "3");
+      assertThat(rig.table("batches").files()).hasSize(3);
+    }
+  }
+
+  @Test
+  void mergeKeepsTheLatestChangeOfEachKey() {
+    try (Rig rig = Rig.inMemory(folder).with(Merged.class)) {
+      rig.write("raw/1.csv", "id,day,gone", "1,2,false", "2,2,false").run();
+      rig.write("raw/2.csv", "id,day,gone", "1,1,false", "2,3,true").run();
+      assertThat(rig.rows("merged")).containsExactly("1|2");
+    }
+  }
+
+  @Test
+  void checkQuarantinesWhatBreaksIt() {
+    try (Rig rig =
+        Rig.inMemory(folder).with(Checked.class).write("raw/1.csv", "amount", "5", "-1")) {
+      rig.run();
+      assertThat(rig.rows("clean")).containsExactly("5");
+      assertThat(rig.rows("rejects")).containsExactly("-1|positive");
     }
   }
 }
