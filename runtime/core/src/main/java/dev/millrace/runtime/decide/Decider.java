@@ -354,12 +354,7 @@ public final class Decider {
   private Decision run(Decision.Scope scope, String reason, boolean repeats) {
     Set<DatasetName> cleared =
         situation.datasets().stream()
-            .filter(
-                dataset ->
-                    last == null
-                        && !dataset.hasRows()
-                        && (dataset.open() == null || dataset.isUndisturbed()))
-            .filter(dataset -> dataset.table() != null || situation.isIncremental())
+            .filter(dataset -> isUnused(dataset) || situation.belongsToAnotherHistory(dataset))
             .map(DatasetState::name)
             .collect(Collectors.toSet());
     Set<DatasetName> satisfied =
@@ -378,6 +373,13 @@ public final class Decider {
         situation.outputs().isEmpty() && situation.feedsAccumulated(),
         losses.goingOn(repeats),
         warnings);
+  }
+
+  private boolean isUnused(DatasetState dataset) {
+    return last == null
+        && !dataset.hasRows()
+        && (dataset.open() == null || dataset.isUndisturbed())
+        && (dataset.table() != null || situation.isIncremental());
   }
 
   private Decision rebuild(String reason) {

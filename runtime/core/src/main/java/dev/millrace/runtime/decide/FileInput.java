@@ -25,7 +25,10 @@ import org.jspecify.annotations.Nullable;
 
 /** A set of files. Each is known by its content. */
 final class FileInput implements PinnedInput {
-  /** Format 1 knew a file on an object store by this, which need not follow from its content. */
+  /**
+   * Marks a file that is known only by its object store's tag, which need not follow from its
+   * content.
+   */
   private static final String ETAG = "etag:";
 
   private final String alias;

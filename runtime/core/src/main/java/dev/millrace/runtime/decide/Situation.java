@@ -190,6 +190,15 @@ public final class Situation {
         .orElseThrow();
   }
 
+  /**
+   * Whether it is a quarantine or change log that main made after the branch had its own output.
+   */
+  boolean belongsToAnotherHistory(DatasetState dataset) {
+    return dataset.inherited()
+        && outputs.stream().noneMatch(output -> output.state().inherited())
+        && outputs.stream().anyMatch(Output::isBuilt);
+  }
+
   List<Output> outputs() {
     return outputs;
   }

@@ -46,10 +46,10 @@ record TableInput(
     Change change = replaced(problem.get());
     boolean isLogged = gap.isEmpty() && net.added().stream().allMatch(table::isReadable);
     boolean isNew = gap.isPresent() && !seen.id().equals(table.id()) && fork.get().isEmpty();
-    if (reader.merges() || isNew) {
-      return new TableProgress(this, seen, change, Once.of(isLogged ? net::added : table::files));
-    }
     boolean tellsNewRows = isLogged && net.removed().stream().allMatch(table::isReadable);
+    if (isNew || (reader.merges() && !tellsNewRows)) {
+      return new TableProgress(this, seen, change, Once.of(table::files));
+    }
     return new TableProgress(this, seen, change, net::added, net.removed(), tellsNewRows);
   }
 

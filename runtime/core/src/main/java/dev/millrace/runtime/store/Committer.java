@@ -175,7 +175,7 @@ public final class Committer {
       if (store.latest(dataset).isEmpty()) {
         Fork.create(warehouse, dataset, clone, store.materializer(engine));
       }
-      TableVersion table = latest(part);
+      TableVersion table = latest(part).at(0).orElseThrow();
       return new Applied(part, table.id(), 0, FileDigest.of(table.files()), true);
     }
     if (part.action() instanceof Manifest.Move move) {

@@ -417,7 +417,9 @@ public final class BuildWriter implements AutoCloseable {
         versioned,
         reached,
         role,
-        written.add(dataset.name()) || dataset.isCleared() || state.isUndisturbed(),
+        (written.add(dataset.name()) && !dataset.wasFoundUndisturbed())
+            || dataset.isCleared()
+            || state.isUndisturbed(),
         List.of());
   }
 

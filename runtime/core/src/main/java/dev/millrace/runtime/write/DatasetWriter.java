@@ -51,6 +51,7 @@ final class DatasetWriter {
   private final DatasetName name;
   private final Consumer<Manifest> commit;
   private final List<StagedWrite> uncommitted = new ArrayList<>();
+  private final DatasetState found;
   private @Nullable DatasetState state;
   private boolean cleared;
 
@@ -60,6 +61,7 @@ final class DatasetWriter {
     this.warehouse = warehouse;
     this.engine = engine;
     this.name = found.name();
+    this.found = found;
     this.state = found;
     this.commit = commit;
   }
@@ -73,6 +75,10 @@ final class DatasetWriter {
       state = warehouse.state(name);
     }
     return state;
+  }
+
+  boolean wasFoundUndisturbed() {
+    return found.isUndisturbed();
   }
 
   /** The table that commits go to. An inherited one that is being replaced is not there yet. */

@@ -18,10 +18,41 @@ class ModelTest {
 
   @TestFactory
   Stream<DynamicTest> randomHistories() {
-    Explorer explorer = new Explorer(folder, project -> new Storage.InMemory());
-    return Explorer.seeds(42)
-        .mapToObj(
-            seed ->
-                dynamicTest("seed " + seed, () -> explorer.checkEveryWayOn(History.random(seed))));
+    return Explorer.seeds(28).mapToObj(seed -> check(History.random(seed)));
+  }
+
+  /** Those that few seeds give. */
+  @TestFactory
+  Stream<DynamicTest> rareHistories() {
+    return Stream.of(
+            history(Shape.PAGES, false, "RUN(0) SWITCH_BRANCH(0) RUN_BESIDE_OUTSIDER(0)@5 RUN(0)"),
+            history(
+                Shape.MERGE_ALL,
+                false,
+                "RUN(0) REPLACE_INPUT(51) SWITCH_BRANCH(0) RUN(0)@10 OUTSIDER_DELETES(235) RUN(0)"),
+            history(
+                Shape.DERIVED, false, "LAND(193) RUN(0) REPLACE_INPUT(283) EDIT_SHAPE(979) RUN(0)"),
+            history(
+                Shape.HISTORY,
+                true,
+                "RUN(0) LAND(551) MOVE_FILE(747) REPLACE_INPUT(504) ANSWER(985)"),
+            history(
+                Shape.CURSOR,
+                false,
+                "SWITCH_BRANCH(0) RUN(0) SWITCH_BRANCH(0) RUN(0) EDIT_CODE(0) ADD_CHECK(0) ANSWER(967) SWITCH_BRANCH(0) ANSWER(45)"))
+        .map(this::check);
+  }
+
+  private static History history(Shape shape, boolean readsTable, String steps) {
+    return new History(
+        new Code(shape, 1, false, false),
+        readsTable,
+        Stream.of(steps.split(" ")).map(Step::parse).toList());
+  }
+
+  private DynamicTest check(History history) {
+    return dynamicTest(
+        history.toString(),
+        () -> new Explorer(folder, project -> new Storage.InMemory()).checkEveryWayOn(history));
   }
 }

@@ -19,6 +19,8 @@ import java.util.concurrent.atomic.AtomicReference;
 
 /** Plans and runs the project, and holds both against the oracle. */
 record Runs(Project project, Expectations expected) {
+  private static final String REPEATED_KEYS = "rows with the key";
+
   /** Returns its plan if it stopped, and otherwise null. */
   Forecast.Entry run(Asked asked, Disturbance disturbance) {
     RunOptions options = options(asked);
@@ -36,6 +38,11 @@ record Runs(Project project, Expectations expected) {
         stopped
             ? "the stop '" + result.failure().message() + "'"
             : result.status() + ", as " + result.reason();
+    if (stopped && result.failure().message().contains(REPEATED_KEYS)) {
+      expected.noteRecovery();
+      expected.advance(event, ledger -> repeatsKeys(ledger) ? List.of(ledger) : List.of());
+      return null;
+    }
     if (wasSettled) {
       forecast
           .entries()
@@ -97,7 +104,7 @@ record Runs(Project project, Expectations expected) {
     assertThat(result.transforms().get(0).failure())
         .extracting(Failure::message)
         .asString()
-        .contains("rows with the key");
+        .contains(REPEATED_KEYS);
   }
 
   private List<Ledger> interrupted(Ledger ledger, Asked asked) {

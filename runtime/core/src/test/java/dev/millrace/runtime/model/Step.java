@@ -72,6 +72,15 @@ record Step(Kind kind, int choice, int fault) {
     return new Step(kind, choice, NO_FAULT);
   }
 
+  /** The inverse of {@link #toString}. */
+  static Step parse(String text) {
+    String[] parts = text.split("[()@]+", -1);
+    return new Step(
+        Kind.valueOf(parts[0]),
+        Integer.parseInt(parts[1]),
+        parts[2].isEmpty() ? NO_FAULT : Integer.parseInt(parts[2]));
+  }
+
   static List<Step> random(Random random, int count) {
     List<Step> steps = new ArrayList<>();
     while (steps.size() < count) {
