@@ -129,6 +129,13 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Shading moves the base folder to that of the reduced pom. -->
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <workingDirectory>${project.basedir}</workingDirectory>
+        </configuration>
+      </plugin>
       <plugin>
         <artifactId>maven-enforcer-plugin</artifactId>
         <executions>

@@ -147,6 +147,13 @@ public final class TransformDefinition {
     return Optional.ofNullable(declared.text);
   }
 
+  /**
+   * Whether it has no input, and may yet give other rows in each run, as a constant query cannot.
+   */
+  public boolean fetches() {
+    return inputs().isEmpty() && text().map(CodeText::usesClock).orElse(true);
+  }
+
   /** What is wrong with the declaration, each with its remedy. Planning reports these. */
   public List<String> problems() {
     return Collections.unmodifiableList(declared.problems);

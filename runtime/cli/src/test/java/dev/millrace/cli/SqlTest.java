@@ -96,6 +96,33 @@ class SqlTest {
   }
 
   @Test
+  void aQueryOfNoTableRunsAgainOnlyIfItReadsTheClockOrAParameterChanges() throws IOException {
+    work.write(
+            "millrace.yaml",
+            "sources:\n  orders: {path: orders.csv, badRows: {quarantine: unreadable}}\n")
+        .write(
+            "views.sql",
+            """
+     CREATE MATERIALIZED VIEW days AS SELECT * FROM range(:days);
+     CREATE MATERIALIZED VIEW today AS SELECT current_date() AS day;
+     CREATE TEMPORARY VIEW rates AS SELECT :days AS rate;
+     CREATE MATERIALIZED VIEW rated AS SELECT * FROM orders, rates;
+     """)
+        .millrace("run --param days=2")
+        .exits(0);
+    assertThat(work.millrace("plan --json --param days=2").exits(0).each("action"))
+        .containsEntry("days", "current")
+        .containsEntry("rated", "current")
+        .containsEntry("today", "snapshot");
+    assertThat(work.millrace("plan --json --param days=3").exits(0).each("action"))
+        .containsEntry("days", "snapshot")
+        .containsEntry("rated", "snapshot");
+    assertThat(work.millrace("dataset list").exits(0).out())
+        .contains("unreadable")
+        .doesNotContain("no longer written");
+  }
+
+  @Test
   void theCommandReadsSourcesAndFilesAndStoresNothing() throws IOException {
     List<Path> before = work.write("cities.export", "city,country\nOslo,NO\n").files();
     assertThat(

@@ -20,6 +20,7 @@ import dev.millrace.runtime.plan.Planner;
 import dev.millrace.runtime.plan.PlanningException;
 import dev.millrace.runtime.plan.Problem;
 import dev.millrace.runtime.plan.RunPlan;
+import dev.millrace.runtime.plan.SourceQuarantines;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.run.Forecast;
 import dev.millrace.runtime.run.Forecaster;
@@ -154,9 +155,11 @@ public final class Millrace implements AutoCloseable {
 
   /** The datasets that the pipelines write. */
   public Set<DatasetName> declaredDatasets() {
-    return settings.declare().stream()
+    List<PipelineDefinition> pipelines = settings.declare();
+    SourceQuarantines quarantines = new SourceQuarantines(settings.effectiveSources(), pipelines);
+    return pipelines.stream()
         .flatMap(pipeline -> pipeline.transforms().stream())
-        .flatMap(transform -> transform.datasets().stream())
+        .flatMap(transform -> quarantines.addTo(transform).datasets().stream())
         .collect(Collectors.toSet());
   }
 

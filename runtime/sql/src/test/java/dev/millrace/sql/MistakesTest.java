@@ -65,6 +65,22 @@ class MistakesTest {
         SELECT lag(id) IGNORE NULLS OVER (ORDER BY id) FROM orders => lag with IGNORE NULLS is not supported
         SELECT upper(DISTINCT 'a') => upper with DISTINCT is not supported
         SELECT * FROM {{ ref('orders') }} => there are no templates
+        SELECT id, FROM shop.orders => leave out the comma before FROM
+        SELECT id, FROM orders o JOIN orders p => leave out the comma before FROM
+        SELECT TOP 5 id FROM orders => write LIMIT
+        SELECT id FROM orders FETCH FIRST 5 ROWS ONLY => write LIMIT
+        SELECT DISTINCT ON (id) * FROM shop.orders => write QUALIFY row_number()
+        SELECT id FROM orders WHERE id > ALL (SELECT 1) => use IN, EXISTS, max or min
+        SELECT placed + INTERVAL :n DAYS FROM orders => write :name * INTERVAL 1 DAY
+        SELECT ', FROM x' y z FROM orders => syntax error at 'z', after 'y'
+        CREATE OR REFRESH STREAMING TABLE t AS SELECT 1 => leave out OR REPLACE and OR REFRESH
+        CREATE OR REPLACE MATERIALIZED VIEW t AS SELECT 1 => leave out OR REPLACE and OR REFRESH
+        CREATE STREAMING TABLE t (CONSTRAINT c EXPECT (id > 0)) AS SELECT 1 => write CHECK (...)
+        CREATE STREAMING TABLE t TBLPROPERTIES (millrace.mode = merge) AS SELECT 1 => put the property's value in quotes
+        SELECT round(amount, id) FROM orders => argument 2 of round must be a constant integer
+        SELECT round(amount, '1.5') FROM orders => argument 2 of round must be a constant integer
+        SELECT transform(array(1), x -> round(1.5, x)) => argument 2 of round must be a constant integer
+        SELECT uper(id), nothing FROM orders => (columns: id, amount, placed)
         """
         .lines()
         .map(line -> line.split(" => ", -1))

@@ -113,6 +113,7 @@ class QueriesTest {
         SELECT DATE '2024-01-31' + INTERVAL 1 MONTH, DATE '2024-01-31' - 2 * INTERVAL '1' DAY, TIMESTAMP '2024-01-31 10:00:00' + INTERVAL '1:30' HOUR TO MINUTE => 2024-02-29 2024-01-29 2024-01-31 11:30:00
         SELECT timestampdiff(MONTH, TIMESTAMP '2024-01-31 10:00:00', TIMESTAMP '2024-03-01 09:00:00'), extract(DOY FROM DATE '2024-02-01'), dateadd(YEAR, 1, DATE '2024-02-29') => 0 32 2025-02-28 00:00:00
         SELECT sequence(DATE '2024-01-01', DATE '2024-03-01', INTERVAL 1 MONTH), transform(array(1, 2), (x, i) -> x * 10 + i), exists(array(1), x -> x > 1) => [2024-01-01,2024-02-01,2024-03-01] [10,21] false
+        SELECT dayname(DATE '2024-01-31'), monthname('2024-09-01'), dayname(NULL) => Wed Sep NULL
         SELECT from_json('{"a":[1]}', 'a ARRAY<INT>').a[0], to_json(named_struct('b', 2)), get_json_object('{"c":"d"}', '$.c') => 1 {"b":2} d
         SELECT typeof(1 + 1.5), typeof(CAST(1 AS INT) + 1.5), current_date FROM VALUES (7) t(current_date) => decimal(3,1) decimal(12,1) 7
         SELECT from_utc_timestamp(TIMESTAMP '2024-01-01', zone) FROM VALUES ('Asia/Tokyo') t(zone) => 2024-01-01 09:00:00
@@ -139,6 +140,18 @@ class QueriesTest {
             rows(
                 Sql.query(query, tables(), Map.of("name", "' OR true --", "id", "2", "most", "5"))))
         .isEqualTo("Bo");
+  }
+
+  @Test
+  void aParameterStandsWhereAConstantMust() {
+    String query =
+        """
+     SELECT round(7 / 3, :n), ntile(CAST(:n AS INT)) OVER (ORDER BY id), lag(id, :n) OVER (ORDER BY id),
+       split_part('a-b', '-', :n), percentile(amount, :share) OVER (), sort_array(array(2, 1), :up),
+       DATE '2024-01-03' - :n * INTERVAL 1 DAY
+     FROM orders ORDER BY id DESC LIMIT 1""";
+    assertThat(rows(Sql.query(query, tables(), Map.of("n", "2", "share", "0.5", "up", "true"))))
+        .isEqualTo("2.33 2 2 b 15.0 [1,2] 2024-01-01");
   }
 
   @Test

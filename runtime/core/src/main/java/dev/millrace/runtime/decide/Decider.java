@@ -259,9 +259,7 @@ public final class Decider {
     if (situation.transform().always()) {
       return Optional.of("it is marked always");
     }
-    return situation.transform().inputs().isEmpty()
-        ? Optional.of("it has no input")
-        : Optional.empty();
+    return situation.transform().fetches() ? Optional.of("it has no input") : Optional.empty();
   }
 
   private Optional<String> unfinished() {

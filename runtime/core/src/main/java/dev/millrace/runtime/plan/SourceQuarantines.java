@@ -16,10 +16,10 @@ import java.util.Map;
  * one writer: the first that is incremental, or else the first that stores something, or else the
  * first.
  */
-final class SourceQuarantines {
+public final class SourceQuarantines {
   private final Map<TransformDefinition, List<DatasetName>> byWriter = new IdentityHashMap<>();
 
-  SourceQuarantines(Map<String, SourceSpec> sources, List<PipelineDefinition> pipelines) {
+  public SourceQuarantines(Map<String, SourceSpec> sources, List<PipelineDefinition> pipelines) {
     sources.forEach(
         (alias, spec) ->
             spec.quarantine()
@@ -53,7 +53,7 @@ final class SourceQuarantines {
   }
 
   /** The transform, with the quarantines that it is to write. */
-  TransformDefinition addTo(TransformDefinition declared) {
+  public TransformDefinition addTo(TransformDefinition declared) {
     TransformDefinition transform = declared;
     for (DatasetName quarantine : byWriter.getOrDefault(declared, List.of())) {
       transform = transform.quarantining(quarantine);

@@ -152,7 +152,7 @@ final class Situations {
 
   private List<Situation.Input> readingsOf(Step maker, boolean drives) {
     List<Situation.Input> readings = new ArrayList<>();
-    if (maker.inputs().isEmpty()
+    if (maker.definition().fetches()
         || maker.definition().always()
         || (maker.usesState() && !SavedState.of(maker, pins.warehouse()).values().isEmpty())) {
       readings.add(

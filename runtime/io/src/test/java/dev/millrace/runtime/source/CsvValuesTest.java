@@ -176,6 +176,7 @@ class CsvValuesTest extends FolderFixture {
     folder
         .refusesCsv("k;v\na;(12)\nb;1.234\n", "schema", "v: double")
         .hasMessageContainingAll("line 3", "'decimalMark'");
+    folder.refusesCsv("k,v\na,US$6\nb,$7\n").hasMessageContaining("several currencies (US$ $)");
     folder.refusesCsv("k;v\na;10²\n", "schema", "v: double").hasMessageContaining("does not fit");
   }
 

@@ -64,6 +64,11 @@ final class OrdinaryFiles {
             "a: double, b: double, c: double",
             List.of(row(6.4, -12.5, -12.5), row(7.0, -1.0, -3.5))),
         csv(
+            "dollars of a country",
+            "a;b;c\nR$ 6,40;US$7;A$1\n-R$ 1.234,50;(US$2);B$2\n",
+            "a: double, b: long, c: string",
+            List.of(row(6.4, 7L, "A$1"), row(-1234.5, -2L, "B$2"))),
+        csv(
                 "declared nanoseconds",
                 "at\n2024-01-31T10:00:00.123456789Z\n",
                 "at: timestamp",

@@ -118,6 +118,14 @@ class PostgresIT extends DatabaseFixture {
   }
 
   @Test
+  void anInfiniteTimeIsAnErrorUnlessItIsTextOrNull() {
+    String query = "SELECT 'infinity'::date AS day, '-infinity'::timestamptz AS at";
+    refuses("query", query).hasMessageContaining("column 'day': 'infinity' does not fit");
+    assertThat(rows("query", query, "schema", "day: string", "nullValues", "-infinity"))
+        .containsExactly(row("infinity", null));
+  }
+
+  @Test
   void tenMillionRowsLoadInASmallHeap() throws Exception {
     assertThat(
             SmallHeap.read(

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Where two readings are sensible, the message names the place and the option. */
@@ -50,6 +51,25 @@ class UnclearFilesTest extends FolderFixture {
   void aFooterIsNeverReadAsRows(String text) {
     folder.refusesCsv(text).hasMessageContainingAll("line ", "'footerRows'");
     assertThat(folder.csv(text, "footerRows", 1)).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "$6.40,$ -",
+    "6.40 €,- €",
+    "2024-01-31,0000-00-00",
+    "2024-01-31 10:00,0000-00-00 00:00:00"
+  })
+  void aStandInForAValueDoesNotMakeTheColumnText(String value, String standIn) {
+    String text = "k,v\na," + value + "\nb," + standIn + "\n";
+    folder
+        .refusesCsv(text)
+        .hasMessageContainingAll("line 3, column 'v': '" + standIn, "'nullValues'");
+    assertThat(folder.csv(text, "nullValues", List.of(standIn)))
+        .extracting(row -> row.get(1))
+        .satisfiesExactly(
+            first -> assertThat(first).isNotNull().isNotInstanceOf(String.class),
+            second -> assertThat(second).isNull());
   }
 
   @Test

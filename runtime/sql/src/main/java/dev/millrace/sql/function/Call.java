@@ -7,7 +7,6 @@ import dev.millrace.api.frame.Expressions;
 import dev.millrace.api.frame.Functions;
 import dev.millrace.api.frame.SchemaException;
 import dev.millrace.api.frame.WindowSpec;
-import dev.millrace.api.plan.Term;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
@@ -142,10 +141,7 @@ public final class Call {
   }
 
   <T> T constant(int index, Class<T> type) {
-    return Expressions.literal(get(index))
-        .map(Term.Literal::value)
-        .filter(type::isInstance)
-        .map(type::cast)
+    return Constants.valueOf(get(index), type)
         .orElseThrow(
             () ->
                 new SchemaException(

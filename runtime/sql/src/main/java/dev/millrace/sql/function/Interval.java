@@ -5,7 +5,9 @@ import static dev.millrace.api.frame.Functions.lit;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Expressions;
 import dev.millrace.api.frame.Functions;
+import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.typing.Casts;
 import dev.millrace.api.typing.Operands;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +57,9 @@ public record Interval(String unit, Expr amount) {
                 texts -> texts.get(0),
                 List.of(factor),
                 terms -> {
-                  if (!terms.get(0).type().kind().isIntegral()) {
+                  if (terms.get(0).type().equals(Type.STRING)) {
+                    return Casts.to(terms.get(0), Type.INT);
+                  } else if (!terms.get(0).type().kind().isIntegral()) {
                     throw Operands.mismatch(terms.get(0), "an integer");
                   }
                   return terms.get(0);

@@ -12,6 +12,8 @@ enum TimeFunction implements SqlFunction {
   DATE_SUB,
   MONTHS_BETWEEN,
   WEEKDAY,
+  DAYNAME,
+  MONTHNAME,
   TRUNC,
   DATE_TRUNC,
   TIMESTAMPADD,
@@ -53,6 +55,8 @@ enum TimeFunction implements SqlFunction {
       case DATE_SUB -> Functions.dateSub(call.get(0), call.get(1).cast(Type.INT));
       case MONTHS_BETWEEN -> Functions.monthsBetween(call.get(0), call.get(1));
       case WEEKDAY -> Functions.dayOfWeek(call.get(0)).plus(5).mod(7);
+      case DAYNAME -> Functions.dateFormat(call.get(0), "EEE");
+      case MONTHNAME -> Functions.dateFormat(call.get(0), "MMM");
       case TRUNC -> Functions.trunc(call.get(0), call.text(1));
       case DATE_TRUNC -> Functions.dateTrunc(call.text(0), call.get(1));
       case TIMESTAMPADD -> Interval.of(call.text(0), call.get(1)).addedToTimestamp(call.get(2));

@@ -8,6 +8,7 @@ import dev.millrace.api.plan.Term;
 import dev.millrace.api.typing.Operands;
 import dev.millrace.sql.expression.Translator;
 import dev.millrace.sql.function.Call;
+import dev.millrace.sql.function.Constants;
 import dev.millrace.sql.relation.Rows;
 import dev.millrace.sql.syntax.Mistakes;
 import java.util.ArrayList;

@@ -13,6 +13,7 @@ import dev.millrace.api.spelling.Names;
 import dev.millrace.api.typing.Calls;
 import dev.millrace.api.typing.Casts;
 import dev.millrace.api.typing.NestedRules;
+import dev.millrace.sql.function.Constants;
 import dev.millrace.sql.function.Registry;
 import dev.millrace.sql.syntax.Identifiers;
 import dev.millrace.sql.syntax.Mistakes;

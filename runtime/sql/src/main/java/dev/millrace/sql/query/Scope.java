@@ -109,6 +109,7 @@ record Scope(List<Column> columns) {
     String name = String.join(".", path);
     List<String> known =
         visible().stream()
+            .filter(column -> !column.name().isEmpty())
             .map(column -> path.size() > 1 ? column.qualifiedName() : column.name())
             .distinct()
             .toList();

@@ -170,17 +170,11 @@ public final class Tokens {
     if (text.equals("'") || text.equals("\"") || text.equals("`")) {
       return Mistakes.at(token, "syntax error: this " + text + " is never closed");
     }
-    if (text.equals("{")) {
-      return Mistakes.at(
-          token,
-          "syntax error at '{': there are no templates. Write a table by its name, and a value as :name");
-    }
-    return Mistakes.at(
-        token,
-        "syntax error at '"
-            + text
-            + "'"
-            + (index > 0 ? ", after '" + tokens.get(index - 1).getText() + "'" : ""));
+    String advice =
+        Advice.after(tokens.subList(0, index + 1))
+            .map(": "::concat)
+            .orElse(index > 0 ? ", after '" + tokens.get(index - 1).getText() + "'" : "");
+    return Mistakes.at(token, "syntax error at '" + text + "'" + advice);
   }
 
   private static CompileException atStart(String name, String message) {

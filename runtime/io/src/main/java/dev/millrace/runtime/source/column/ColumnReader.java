@@ -231,7 +231,7 @@ public final class ColumnReader {
 
   private boolean scanAmount(@Nullable Amount amount, DecimalMark mark) {
     return amount != null
-        && (declared || column.currency().contains(amount.currency()))
+        && (declared || Amount.isAmong(column.currency(), amount.currency()))
         && !(mark == DecimalMark.UNKNOWN && amount.dependsOnMark())
         && number.scan(amount.plain().toCharArray(), 0, amount.plain().length(), mark);
   }
@@ -317,8 +317,10 @@ public final class ColumnReader {
     return problem
         + " does not fit the type "
         + column.type()
-        + (declared ? "" : ", which earlier values gave the column")
-        + ". Give the column's type in the option 'schema'"
+        + (declared
+            ? ". Correct the value, or give another type"
+            : ", which earlier values gave the column. Give the column's type")
+        + " in the option 'schema'"
         + spelling
         + ", or words for null in 'nullValues'.";
   }

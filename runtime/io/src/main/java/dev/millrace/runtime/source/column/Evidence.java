@@ -1,6 +1,7 @@
 package dev.millrace.runtime.source.column;
 
 import dev.millrace.api.frame.Type;
+import dev.millrace.runtime.source.value.Amount;
 import dev.millrace.runtime.source.value.DateOrder;
 import dev.millrace.runtime.source.value.DecimalMark;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ public final class Evidence {
   int wholeDigits;
   int fractionDigits;
 
-  /** Each currency sign once. */
+  /** Each currency sign once, with spaces between them. */
   String currencies = "";
 
   @Nullable Evidence element;
@@ -80,7 +81,9 @@ public final class Evidence {
   }
 
   void addCurrency(String sign) {
-    currencies += currencies.contains(sign) ? "" : sign;
+    if (!Amount.isAmong(currencies, sign)) {
+      currencies = (currencies + " " + sign).strip();
+    }
   }
 
   public void addAll(Evidence other) {
@@ -119,7 +122,7 @@ public final class Evidence {
   private void addOwn(Evidence other) {
     signs.addAll(other.signs);
     addDigits(other.wholeDigits, other.fractionDigits);
-    other.currencies.codePoints().forEach(sign -> addCurrency(Character.toString(sign)));
+    List.of(other.currencies.split(" ", -1)).forEach(this::addCurrency);
   }
 
   /** Keeps text as text from now on, because rows that were not examined may hold any. */

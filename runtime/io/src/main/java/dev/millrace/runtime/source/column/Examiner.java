@@ -73,10 +73,14 @@ public final class Examiner {
     } else if (NullWords.isPlaceholder(text, from, to)) {
       evidence.add(Sign.PLACEHOLDER, text, from, to, line);
     } else if (!isTime(evidence, text, from, to, line)) {
-      if (isAmount(evidence, Amount.parse(text, from, to), line)) {
+      Amount amount = Amount.parse(text, from, to);
+      if (isAmount(evidence, amount, line)) {
         return number.toDouble();
+      } else if (amount != null && amount.isDash()) {
+        evidence.add(Sign.PLACEHOLDER, text, from, to, line);
+      } else {
+        addWord(evidence, text, from, to);
       }
-      addWord(evidence, text, from, to);
     }
     return 0;
   }

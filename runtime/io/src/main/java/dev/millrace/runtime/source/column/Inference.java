@@ -99,7 +99,7 @@ public final class Inference {
   }
 
   private void keep(String name, Evidence all, List<Integer> having) {
-    if (all.type().kind().isNumeric() && all.currencies.codePoints().count() > 1) {
+    if (all.type().kind().isNumeric() && all.currencies.contains(" ")) {
       throw new SourceException(
           alias,
           "the column '"

@@ -15,8 +15,10 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.Temporal;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,6 +32,22 @@ record JdbcColumn(
     int position, String name, Vendor vendor, Type stored, Type type, boolean isOpen) {
   /** For a number whose size the database leaves open, if its values fit. */
   private static final Type.Decimal ANY_DECIMAL = new Type.Decimal(38, 18);
+
+  /** PostgreSQL's driver gives these for the ends of time. */
+  private static final Map<Object, String> INFINITIES =
+      Map.of(
+          LocalDate.MAX,
+          "infinity",
+          LocalDateTime.MAX,
+          "infinity",
+          OffsetDateTime.MAX,
+          "infinity",
+          LocalDate.MIN,
+          "-infinity",
+          LocalDateTime.MIN,
+          "-infinity",
+          OffsetDateTime.MIN,
+          "-infinity");
 
   static JdbcColumn of(ResultSetMetaData result, int position, Vendor vendor, SourceOptions options)
       throws SQLException {
@@ -168,6 +186,8 @@ record JdbcColumn(
         && type.equals(Type.BOOLEAN)
         && (flag == 0 || flag == 1)) {
       return String.valueOf(flag == 1);
+    } else if (value instanceof Temporal && INFINITIES.containsKey(value)) {
+      return INFINITIES.get(value);
     }
     return value instanceof OffsetDateTime time ? time.toInstant().toString() : value.toString();
   }

@@ -15,7 +15,10 @@ public final class NullWords {
   private static final Set<String> PLACEHOLDERS =
       Set.of(
           "-", "--", "\u2013", "\u2014", "?", ".", "..", "...", "#div/0!", "#value!", "#ref!",
-          "#num!", "#name?", "#null!");
+          "#num!", "#name?", "#null!", "#spill!", "#calc!");
+
+  /** What MySQL writes for a date or a time that it was not given. */
+  private static final String ZERO_DATE = "0000-00-00";
 
   private NullWords() {}
 
@@ -25,7 +28,8 @@ public final class NullWords {
 
   /** Whether the text may mean null, or something else. */
   public static boolean isPlaceholder(char[] text, int from, int to) {
-    return isOneOf(PLACEHOLDERS, text, from, to);
+    return isOneOf(PLACEHOLDERS, text, from, to)
+        || Chars.equal(text, from, Math.min(to, from + ZERO_DATE.length()), ZERO_DATE);
   }
 
   private static boolean isOneOf(Set<String> words, char[] text, int from, int to) {
