@@ -17,7 +17,8 @@ import java.util.Map;
  * first.
  */
 public final class SourceQuarantines {
-  private final Map<TransformDefinition, List<DatasetName>> byWriter = new IdentityHashMap<>();
+  private final IdentityHashMap<TransformDefinition, List<DatasetName>> byWriter =
+      new IdentityHashMap<>();
 
   public SourceQuarantines(Map<String, SourceSpec> sources, List<PipelineDefinition> pipelines) {
     sources.forEach(
