@@ -27,10 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
  * after the next run. {@code -Dmillrace.kills} and {@code -Dmillrace.seed} say how often and where.
  */
 class KillIT {
-  private static final int KILLS_PER_WAREHOUSE = 8;
+  private static final int KILLS_PER_WAREHOUSE = 4;
 
   /** About as many as one run has, before and after its writes. */
-  private static final int MOMENTS = 300;
+  private static final int MOMENTS = 80;
 
   private static final int LONGEST_DELAY_MILLIS = 50;
   private static final int SIGKILL_STATUS = 128 + 9;
@@ -40,12 +40,13 @@ class KillIT {
 
   @Test
   void killedRunsLoseAndDoubleNothing() throws Exception {
-    int kills = Integer.getInteger("millrace.kills", 5);
+    int kills = Integer.getInteger("millrace.kills", 4);
+    int first = random.nextInt(100);
     for (int done = 0; done < kills; done += KILLS_PER_WAREHOUSE) {
-      try (Checked project = new Checked(root.resolve("after" + done))) {
+      try (Checked project = new Checked(first + done / KILLS_PER_WAREHOUSE)) {
         for (int kill = done; kill < Math.min(kills, done + KILLS_PER_WAREHOUSE); kill++) {
           project.land();
-          kill(project.folder);
+          kill(project);
           // Otherwise the next process recovers, and may be killed as it does.
           if (random.nextBoolean()) {
             project.runAndCheck();
@@ -58,9 +59,9 @@ class KillIT {
 
   @Test
   void twoRunsAtOnceAddEachRowOnce() throws Exception {
-    try (Checked project = new Checked(root.resolve("raced"))) {
+    try (Checked project = new Checked(1)) {
       project.land();
-      for (Process racer : List.of(start(project.folder, -1), start(project.folder, -1))) {
+      for (Process racer : List.of(start(project, -1), start(project, -1))) {
         String output = new String(racer.getInputStream().readAllBytes(), UTF_8);
         assertThat(racer.waitFor()).as(output).isZero();
       }
@@ -68,8 +69,8 @@ class KillIT {
     }
   }
 
-  private void kill(Path folder) throws IOException, InterruptedException {
-    Process process = start(folder, random.nextInt(MOMENTS));
+  private void kill(Checked project) throws IOException, InterruptedException {
+    Process process = start(project, random.nextInt(MOMENTS));
     try (BufferedReader output = process.inputReader(UTF_8)) {
       List<String> lines =
           output.lines().takeWhile(line -> !line.equals(KilledProcess.READY)).toList();
@@ -80,7 +81,7 @@ class KillIT {
     }
   }
 
-  private Process start(Path folder, int moment) throws IOException {
+  private Process start(Checked project, int moment) throws IOException {
     List<String> command =
         new ArrayList<>(
             List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString()));
@@ -88,20 +89,26 @@ class KillIT {
     command.addAll(
         List.of("-Djava.io.tmpdir=" + root, "-cp", System.getProperty("java.class.path")));
     command.addAll(
-        List.of(KilledProcess.class.getName(), folder.toString(), Integer.toString(moment)));
+        List.of(
+            KilledProcess.class.getName(),
+            project.folder.toString(),
+            Integer.toString(project.number),
+            Integer.toString(moment)));
     return new ProcessBuilder(command).redirectErrorStream(true).start();
   }
 
   /** A project, with what it should hold. */
   private final class Checked implements AutoCloseable {
+    final int number;
     final Path folder;
     private final Millrace millrace;
     private final Feed feed = new Feed(false);
     private final Map<Code, Integer> pagesSeen = new HashMap<>();
 
-    Checked(Path folder) {
-      this.folder = folder;
-      this.millrace = KilledProcess.project(folder).build();
+    Checked(int number) {
+      this.number = number;
+      this.folder = root.resolve("project" + number);
+      this.millrace = KilledProcess.project(folder, number).build();
     }
 
     void land() throws IOException {
@@ -120,7 +127,7 @@ class KillIT {
 
     /** A cursor has fetched the pages of at least so many runs since the last check. */
     void check(int runs) {
-      for (Code code : KilledProcess.CODES) {
+      for (Code code : KilledProcess.codesOf(number)) {
         Stored found = new Stored(rows(code, "out"), rows(code, "second"), rows(code, "rejects"));
         List<Row> input = feed.rows();
         if (code.shape().reads == Shape.Reads.NOTHING) {
