@@ -27,6 +27,10 @@ class LivePipelineIT extends CommandTestBase {
         .write("millrace.yaml", "sources:\n  orders: landing\n");
   }
 
+  private void assertRefused(String line, String cause) {
+    assertThat(work.millrace(line).exits(1).err()).contains(cause).doesNotContain("\tat ");
+  }
+
   @Test
   void aStopOffersCommandsThatKeepTheExpiredRows() throws IOException {
     edit("sales", 1, 10_000);
@@ -65,12 +69,12 @@ class LivePipelineIT extends CommandTestBase {
     work.millrace("dataset release rejects").exits(0);
     assertThat(show("rejects")).containsExactly("id,amount,failed_checks", "4,99,small");
 
-    assertRejected("dataset delete total --where amount>0", "again from sales");
-    assertRejected("dataset delete sales --where di=1", "'di'");
-    assertRejected("dataset import landing/1.csv sales", "--replace");
+    assertRefused("dataset delete total --where amount>0", "again from sales");
+    assertRefused("dataset delete sales --where di=1", "'di'");
+    assertRefused("dataset import landing/1.csv sales", "--replace");
     assertThat(work.millrace("dataset delete sales --where id=1").exits(0).out()).contains("1 row");
 
-    assertRejected("dataset rename sales total", "already a dataset 'total'");
+    assertRefused("dataset rename sales total", "already a dataset 'total'");
     work.millrace("dataset rename sales all_sales").exits(0);
     edit("all_sales", 1, 50);
     work.write("landing/2.csv", "id,amount\n5,5\n").millrace("run").exits(0);
@@ -80,7 +84,8 @@ class LivePipelineIT extends CommandTestBase {
     work.millrace("dataset import landing/2.csv old").exits(0);
     work.pipeline(COPY);
     assertThat(work.millrace("dataset list").exits(0).out())
-        .containsPattern("total .*no transform");
+        .containsPattern("total .*no longer written")
+        .doesNotContainPattern("old .*no longer");
     work.millrace("dataset drop total").exits(0);
     assertRejected("dataset show total", "There is no dataset 'total'");
   }

@@ -2,7 +2,6 @@ package dev.millrace.cli.command;
 
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.decide.WayOn;
-import dev.millrace.sql.Sql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -62,7 +61,7 @@ final class BuildFlags {
                 force,
                 fullRefresh,
                 keepRows,
-                restate == null ? null : Sql.expression(restate)));
+                restate == null ? null : Subcommand.predicate("--restate", restate)));
   }
 
   /** The command that runs the same project, so that a way on is ready to paste. */

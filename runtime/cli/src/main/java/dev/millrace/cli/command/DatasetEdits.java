@@ -5,7 +5,6 @@ import dev.millrace.api.frame.Expr;
 import dev.millrace.cli.console.Json;
 import dev.millrace.cli.console.Wording;
 import dev.millrace.runtime.Datasets;
-import dev.millrace.sql.Sql;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -28,7 +27,7 @@ final class DatasetEdits {
 
     @Override
     int execute(Datasets datasets, StoredDataset dataset) {
-      Expr predicate = orReject(() -> Sql.expression(where));
+      Expr predicate = predicate("--where", where);
       long deleted = datasets.delete(dataset.name(), predicate);
       return show(
           Json.object("dataset", dataset.name(), "rowsDeleted", deleted),

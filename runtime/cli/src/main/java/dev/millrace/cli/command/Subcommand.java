@@ -3,6 +3,7 @@ package dev.millrace.cli.command;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.cli.console.Console;
 import dev.millrace.cli.console.Grid;
 import dev.millrace.cli.console.Printing;
@@ -10,6 +11,7 @@ import dev.millrace.cli.console.RunDocument;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.plan.PlanningException;
 import dev.millrace.runtime.plan.Problem;
+import dev.millrace.sql.Sql;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -121,6 +123,15 @@ abstract class Subcommand implements Callable<Integer> {
       throw e;
     } catch (MillraceException e) {
       throw new UsageException(String.valueOf(e.getMessage()), e);
+    }
+  }
+
+  /** The SQL condition that a flag was given. */
+  static Expr predicate(String flag, String text) {
+    try {
+      return Sql.expression(text);
+    } catch (MillraceException e) {
+      throw new UsageException("Cannot read the predicate of " + flag + ". " + e.getMessage(), e);
     }
   }
 
