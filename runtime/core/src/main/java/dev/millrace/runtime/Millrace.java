@@ -246,6 +246,7 @@ public final class Millrace implements AutoCloseable {
         options.keepRows(),
         options.restate(),
         release,
+        options.maintain(),
         command);
   }
 

@@ -38,17 +38,26 @@ public final class Tpch {
    * wrote it.
    */
   public static Millrace.Builder over(Path folder, Format format) {
-    return reading(folder, format)
+    return reading(overDatasets(), folder, format);
+  }
+
+  /** A builder with the queries, for a warehouse that has the {@link TpchTables}. */
+  public static Millrace.Builder overDatasets() {
+    return Millrace.builder()
         .pipeline(
             PricingQueries.class, OrderQueries.class, MarketQueries.class, SupplierQueries.class);
   }
 
   /** As {@link #over}, with each query as its standard {@link #text}. */
   public static Millrace.Builder inSql(Path folder, Format format) {
+    return reading(inSqlOverDatasets(), folder, format);
+  }
+
+  static Millrace.Builder inSqlOverDatasets() {
     PipelineDefinition.Builder pipeline = PipelineDefinition.builder("tpch");
     QUERIES.forEach(
         query -> SqlFile.read(query + SqlFile.ENDING, text(query)).forEach(pipeline::add));
-    return reading(folder, format).pipeline(pipeline.build());
+    return Millrace.builder().pipeline(pipeline.build());
   }
 
   /** The text that comes with the generator, as one statement and with the standard's literals. */
@@ -64,8 +73,7 @@ public final class Tpch {
     }
   }
 
-  private static Millrace.Builder reading(Path folder, Format format) {
-    Millrace.Builder builder = Millrace.builder();
+  private static Millrace.Builder reading(Millrace.Builder builder, Path folder, Format format) {
     for (String table : TpchData.TABLES) {
       SourceSpec source = SourceSpec.of(TpchData.file(folder, table, format).toString());
       builder.source(

@@ -26,7 +26,7 @@ public final class TpchData {
   public static final List<String> TABLES =
       TpchTable.getTables().stream().map(TpchTable::getTableName).toList();
 
-  private static final Type MONEY = Type.decimal(15, 2);
+  static final Type MONEY = Type.decimal(15, 2);
   private static final int BATCH_ROWS = 8192;
 
   private TpchData() {}
@@ -67,11 +67,16 @@ public final class TpchData {
 
   /** A table's rows, made as they are read. */
   public static BatchReader rows(String table, double scale) {
-    return rows(TpchTable.getTable(table), scale);
+    return rows(table, scale, new TpchTables.Part(1, 1));
   }
 
-  private static <E extends TpchEntity> BatchReader rows(TpchTable<E> table, double scale) {
-    Iterator<E> entities = table.createGenerator(scale, 1, 1).iterator();
+  static BatchReader rows(String table, double scale, TpchTables.Part part) {
+    return rows(TpchTable.getTable(table), scale, part);
+  }
+
+  private static <E extends TpchEntity> BatchReader rows(
+      TpchTable<E> table, double scale, TpchTables.Part part) {
+    Iterator<E> entities = table.createGenerator(scale, part.number(), part.of()).iterator();
     return () -> {
       List<E> rows = new ArrayList<>(BATCH_ROWS);
       while (rows.size() < BATCH_ROWS && entities.hasNext()) {

@@ -2,6 +2,7 @@ package dev.millrace.cli.command;
 
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.decide.WayOn;
+import dev.millrace.runtime.maintain.MaintainMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -46,6 +47,12 @@ final class BuildFlags {
       description = "Rebuild from nothing. Rows that cannot be made again need --select NAME.")
   boolean fullRefresh;
 
+  @Option(
+      names = "--maintain",
+      paramLabel = "WHEN",
+      description = "Apply changes to derived datasets: auto (the default), always or never.")
+  MaintainMode maintain = MaintainMode.AUTO;
+
   boolean acceptsRows() {
     return keepRows || restate != null;
   }
@@ -61,7 +68,8 @@ final class BuildFlags {
                 force,
                 fullRefresh,
                 keepRows,
-                restate == null ? null : Subcommand.predicate("--restate", restate)));
+                restate == null ? null : Subcommand.predicate("--restate", restate),
+                maintain));
   }
 
   /** The command that runs the same project, so that a way on is ready to paste. */

@@ -2,6 +2,7 @@ package dev.millrace.cli.command;
 
 import dev.millrace.cli.project.Project;
 import dev.millrace.runtime.RunOptions;
+import dev.millrace.runtime.maintain.MaintainMode;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,6 +47,7 @@ abstract class PipelineCommand extends ProjectCommand {
   }
 
   final RunOptions selection(@Nullable String engine) {
-    return new RunOptions(pipeline, select, exclude, engine, false, false, false, null);
+    return new RunOptions(
+        pipeline, select, exclude, engine, false, false, false, null, MaintainMode.AUTO);
   }
 }

@@ -73,7 +73,7 @@ final class PlanCommand extends EngineCommand {
       Style style =
           switch (entry.action()) {
             case CURRENT -> Style.DIM;
-            case SNAPSHOT, INCREMENTAL, AFTER_UPSTREAM -> Style.GREEN;
+            case SNAPSHOT, INCREMENTAL, MAINTAIN, AFTER_UPSTREAM -> Style.GREEN;
             case STOP -> Style.RED;
           };
       grid.add(

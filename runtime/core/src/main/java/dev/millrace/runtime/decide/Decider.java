@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.maintain.Maintenance;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.Provenance;
@@ -53,7 +54,7 @@ public final class Decider {
   }
 
   public static Decision decide(Situation situation, Request request) {
-    return new Decider(situation, request).decide();
+    return MaintenanceChoice.refine(new Decider(situation, request).decide(), situation);
   }
 
   /** The stop for a handle that chooses to append, which no decision could know beforehand. */
@@ -370,7 +371,8 @@ public final class Decider {
         keepsBatches,
         situation.outputs().isEmpty() && situation.feedsAccumulated(),
         losses.goingOn(repeats),
-        warnings);
+        warnings,
+        Maintenance.NONE);
   }
 
   private boolean isUnused(DatasetState dataset) {
@@ -391,7 +393,8 @@ public final class Decider {
         false,
         false,
         Losses.starting(situation, Provenance.PLAIN),
-        warnings);
+        warnings,
+        Maintenance.NONE);
   }
 
   private Decision stop(String cause, boolean isKeepable) {

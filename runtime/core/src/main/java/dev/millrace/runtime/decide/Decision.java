@@ -2,6 +2,7 @@ package dev.millrace.runtime.decide;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.WriteMode;
+import dev.millrace.runtime.maintain.Maintenance;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.Provenance;
@@ -41,6 +42,7 @@ public sealed interface Decision {
    * @param keepsBatches whether the batches of an open build stay. Otherwise they are taken back
    * @param keepsRejects whether quarantines grow although no output does
    * @param provenance that of the build, if it accumulates
+   * @param maintenance how derived outputs are brought up to date
    */
   record Run(
       Scope scope,
@@ -52,7 +54,8 @@ public sealed interface Decision {
       boolean keepsBatches,
       boolean keepsRejects,
       Provenance provenance,
-      List<String> warnings)
+      List<String> warnings,
+      Maintenance maintenance)
       implements Decision {
 
     /** A run that no record has a say in. */
@@ -67,7 +70,23 @@ public sealed interface Decision {
           false,
           false,
           Provenance.PLAIN,
-          List.of());
+          List.of(),
+          Maintenance.NONE);
+    }
+
+    Run maintaining(Maintenance outputs, String why) {
+      return new Run(
+          scope,
+          why,
+          request,
+          from,
+          cleared,
+          satisfied,
+          keepsBatches,
+          keepsRejects,
+          provenance,
+          warnings,
+          outputs);
     }
 
     public boolean isIncremental() {

@@ -1,6 +1,8 @@
 package dev.millrace.runtime.decide;
 
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.maintain.InputChange;
+import dev.millrace.runtime.maintain.MustRebuild;
 import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.source.OpenSource.FileSet;
 import dev.millrace.runtime.source.OpenSource.Reading;
@@ -85,6 +87,11 @@ final class FileInput implements PinnedInput {
   }
 
   @Override
+  public long bytes() {
+    return files().stream().mapToLong(file -> file.entry().size()).sum();
+  }
+
+  @Override
   public Progress since(@Nullable InputPosition position, Reader reader) {
     if (position instanceof InputPosition.Files seen && seen.list().marks().isPresent()) {
       return new Landed(seen.list().marks().get(), seen.decision(), null, reader);
@@ -137,6 +144,7 @@ final class FileInput implements PinnedInput {
 
   private final class Landed implements Progress {
     private final FileMatching matching;
+    private final @Nullable String decision;
     private final int nextBatch;
     private final Change change;
     private final List<SourceFile> old = new ArrayList<>();
@@ -149,6 +157,7 @@ final class FileInput implements PinnedInput {
         @Nullable Change unknown,
         Reader reader) {
       this.matching = new FileMatching(FileInput.this, marks, reader.allowsRetention());
+      this.decision = decision;
       this.nextBatch = 1 + marks.values().stream().mapToInt(FileMark::batch).max().orElse(0);
       Set<String> altered = new TreeSet<>();
       for (SourceFile file : files()) {
@@ -197,6 +206,20 @@ final class FileInput implements PinnedInput {
     @Override
     public boolean overlaps() {
       return old.size() > change.altered().size();
+    }
+
+    @Override
+    public InputChange rowChange() {
+      if (change.kind() != Change.Kind.GAINED
+          || !change.lostFiles().isEmpty()
+          || !matching.moved().isEmpty()) {
+        throw new MustRebuild("files of " + alias + " were changed, moved or removed");
+      }
+      if (!everything.get().decision().equals(decision)
+          || !added.get().decision().equals(decision)) {
+        throw new MustRebuild("the new files of " + alias + " bear on how the others are read");
+      }
+      return new InputChange(previous(), added(), null);
     }
 
     @Override

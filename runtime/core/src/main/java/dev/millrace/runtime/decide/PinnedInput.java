@@ -1,8 +1,11 @@
 package dev.millrace.runtime.decide;
 
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.maintain.InputChange;
+import dev.millrace.runtime.maintain.MustRebuild;
 import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.source.OpenSource;
+import dev.millrace.runtime.store.Build;
 import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.Fork;
@@ -21,7 +24,8 @@ public interface PinnedInput {
           alias,
           table.version(),
           Once.of(() -> FileDigest.of(table.version().files())),
-          Optional::empty);
+          Optional::empty,
+          false);
     }
     if (source instanceof OpenSource.Cursor cursor) {
       return new CursorInput(alias, cursor.table(), null);
@@ -33,7 +37,11 @@ public interface PinnedInput {
 
   /** A dataset, which on a branch may go on from one of the main warehouse. */
   static PinnedInput of(DatasetState dataset, TableVersion version, Supplier<Optional<Fork>> fork) {
-    return new TableInput(dataset.name().alias(), version, () -> dataset.digest(version), fork);
+    Build last = dataset.build();
+    boolean isDerived =
+        last != null && last.recipe().isKnown() && !last.accumulates() && dataset.isIntact();
+    return new TableInput(
+        dataset.name().alias(), version, () -> dataset.digest(version), fork, isDerived);
   }
 
   /**
@@ -60,6 +68,11 @@ public interface PinnedInput {
    */
   default PinnedInput resumable(boolean merges) {
     return this;
+  }
+
+  /** The size of its files, if it has any, which is known without reading one. */
+  default long bytes() {
+    return 0;
   }
 
   /** Whether reading it twice is sure to give the same rows. */
@@ -113,6 +126,15 @@ public interface PinnedInput {
     /** Why {@link #previous} cannot be read, if it cannot. */
     default Optional<String> previousIsLost() {
       return Optional.empty();
+    }
+
+    /**
+     * The rows that came and went, for an input that has changed.
+     *
+     * @throws MustRebuild if they cannot be told
+     */
+    default InputChange rowChange() {
+      throw new MustRebuild("a query or a database has no history of its rows");
     }
 
     /** Where a build stands that has read the added rows if it {@code resumed}, and else all. */

@@ -2,6 +2,7 @@ package dev.millrace.runtime.decide;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.frame.Expr;
+import dev.millrace.runtime.maintain.MaintainMode;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,11 +18,12 @@ public record Request(
     boolean keepRows,
     @Nullable Expr restate,
     @Nullable DatasetName release,
+    MaintainMode maintain,
     String command) {
 
   /** What counts for a transform that was not asked for by name. */
   public Request unnamed() {
-    return new Request(force, fullRefresh, false, null, null, command);
+    return new Request(force, fullRefresh, false, null, null, maintain, command);
   }
 
   /** Whether the stored rows are to be accepted as they are. */

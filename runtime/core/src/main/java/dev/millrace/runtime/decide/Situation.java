@@ -16,6 +16,7 @@ import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.store.Recipe;
 import dev.millrace.runtime.store.Role;
+import dev.millrace.runtime.store.Warehouse;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -82,6 +83,7 @@ public final class Situation {
   }
 
   private final Step step;
+  private final Warehouse warehouse;
   private final Optional<String> alwaysRuns;
   private final boolean feedsAccumulated;
   private final List<String> wiring;
@@ -102,8 +104,10 @@ public final class Situation {
       Optional<String> alwaysRuns,
       boolean feedsAccumulated,
       List<Input> readings,
-      List<DatasetState> datasets) {
+      List<DatasetState> datasets,
+      Warehouse warehouse) {
     this.step = step;
+    this.warehouse = warehouse;
     this.alwaysRuns = alwaysRuns;
     this.feedsAccumulated = feedsAccumulated;
     this.wiring = readings.stream().map(Input::alias).toList();
@@ -130,6 +134,10 @@ public final class Situation {
 
   Step step() {
     return step;
+  }
+
+  Warehouse warehouse() {
+    return warehouse;
   }
 
   TransformDefinition transform() {

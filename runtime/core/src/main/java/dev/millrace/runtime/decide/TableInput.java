@@ -17,14 +17,27 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A table at one version. What it gained is read from its log. */
+/**
+ * A table at one version. What it gained is read from its log.
+ *
+ * @param isDerived whether each build counts as replacing all rows, even one that spared some files
+ */
 record TableInput(
-    String alias, TableVersion table, Supplier<FileDigest> digest, Supplier<Optional<Fork>> fork)
+    String alias,
+    TableVersion table,
+    Supplier<FileDigest> digest,
+    Supplier<Optional<Fork>> fork,
+    boolean isDerived)
     implements PinnedInput {
 
   @Override
   public Source all() {
     return table.read(alias);
+  }
+
+  @Override
+  public long bytes() {
+    return table.files().stream().mapToLong(DataFile::size).sum();
   }
 
   @Override

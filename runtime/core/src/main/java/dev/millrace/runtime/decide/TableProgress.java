@@ -2,6 +2,8 @@ package dev.millrace.runtime.decide;
 
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Source;
+import dev.millrace.runtime.maintain.InputChange;
+import dev.millrace.runtime.maintain.MustRebuild;
 import dev.millrace.runtime.store.DataFiles;
 import dev.millrace.runtime.store.FileDigest;
 import dev.millrace.runtime.store.InputPosition;
@@ -46,7 +48,9 @@ record TableProgress(
   @Override
   public boolean overlaps() {
     TableVersion table = input.table();
-    if (seen == null || seen.files().equals(FileDigest.EMPTY)) {
+    if (seen == null
+        || seen.files().equals(FileDigest.EMPTY)
+        || (input.isDerived() && change.kind() != Change.Kind.NONE)) {
       return false;
     }
     if (change.kind() != Change.Kind.REPLACED) {
@@ -132,6 +136,38 @@ record TableProgress(
         ? Optional.empty()
         : Optional.of(
             input.alias() + " can no longer be read as it was at version " + seen.version());
+  }
+
+  @Override
+  public InputChange rowChange() {
+    TableVersion table = input.table();
+    if (seen == null
+        || !seen.schema().equals(table.schema())
+        || !table.columnIds().equals(seen.columns())) {
+      throw new MustRebuild(input.alias() + " has other columns");
+    }
+    if (change.kind() == Change.Kind.GAINED && previousIsLost().isEmpty()) {
+      return new InputChange(previous(), added(), null);
+    }
+    TableVersion then =
+        earlier()
+            .filter(earlier -> FileDigest.of(earlier.files()).equals(seen.files()))
+            .filter(
+                earlier ->
+                    DataFiles.minus(earlier.files(), table.files()).stream()
+                        .allMatch(table::isReadable))
+            .orElseThrow(
+                () ->
+                    new MustRebuild(
+                        input.alias()
+                            + " can no longer be read as it was at version "
+                            + seen.version()));
+    // A table that was overwritten may be partitioned otherwise, so old files are read as they
+    // were.
+    return new InputChange(
+        then.read(input.alias()),
+        read(DataFiles.minus(table.files(), then.files())),
+        then.read(input.alias(), DataFiles.minus(then.files(), table.files()), null));
   }
 
   @Override

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.EngineProvider;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -15,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A transform in the graph of all pipelines, which planning fills in until it is a step. */
@@ -140,6 +142,11 @@ final class Node implements Step {
   @Override
   public Optional<String> planKey() {
     return keys.plan(this);
+  }
+
+  @Override
+  public Optional<Map<String, Plan>> plansOver(Function<Binding, Plan> inputs) {
+    return planKey().flatMap(key -> WholePlans.of(this, inputs));
   }
 
   @Override

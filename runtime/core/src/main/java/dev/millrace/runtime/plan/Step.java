@@ -3,11 +3,13 @@ package dev.millrace.runtime.plan;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.frame.Expr;
+import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.runtime.code.SourceLines;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A transform with everything resolved that running it needs. Steps are compared by identity. */
 public interface Step {
@@ -66,6 +68,13 @@ public interface Step {
    * It may read the inputs' schemas, and call the transform on frames with no rows.
    */
   Optional<String> planKey();
+
+  /**
+   * By name, the plans of the outputs through unstored upstreams, over the plans that {@code
+   * inputs} gives for sources and datasets. Empty unless {@link #planKey} is of those very plans,
+   * and no check takes rows out of them.
+   */
+  Optional<Map<String, Plan>> plansOver(Function<Binding, Plan> inputs);
 
   /** A hash of the checks alone, with those of unstored upstreams. */
   String checksKey();

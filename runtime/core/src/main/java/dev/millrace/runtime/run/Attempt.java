@@ -63,6 +63,7 @@ final class Attempt implements CommitGate {
   private final boolean writes;
   private final StepEngine engine;
   private final Context context;
+  private final Patching patching;
   private final CommitFence fence = new CommitFence();
   private final Verdicts verdicts = new Verdicts();
   private volatile @Nullable BuildWriter writer;
@@ -92,6 +93,11 @@ final class Attempt implements CommitGate {
     this.engine = new StepEngine(step, run);
     this.context =
         new Context(step, run, decision.scope(), decision.keepsBatches() ? decision.from() : null);
+    this.patching = new Patching(step, decision.maintenance(), engine);
+  }
+
+  Patching patching() {
+    return patching;
   }
 
   CommitFence fence() {
@@ -117,7 +123,10 @@ final class Attempt implements CommitGate {
   }
 
   List<String> warnings() {
-    return Optional.ofNullable(writer).map(BuildWriter::warnings).orElse(List.of());
+    return Stream.concat(
+            Stream.ofNullable(writer).flatMap(each -> each.warnings().stream()),
+            patching.warnings().stream())
+        .toList();
   }
 
   /** The state to keep under the name of a transform that has no dataset. */
@@ -176,6 +185,9 @@ final class Attempt implements CommitGate {
       stored.prepare(call.proposal());
       if (quarantine == null) {
         build(stored, call, inputs);
+        if (situation != null && !context.isAborted()) {
+          patching.record(build.id(), run.warehouse());
+        }
       } else {
         Release.of(step, quarantine).run(stored, call, inputs);
       }
@@ -208,7 +220,7 @@ final class Attempt implements CommitGate {
                         .map(DatasetName::alias)
                         .collect(Collectors.joining(", "))));
     stored.finish(
-        withBatches(call, inputs, decision.scope()),
+        patching.addTo(withBatches(call, inputs, decision.scope())),
         restates ? overAllInput() : null,
         context.stateToSave(),
         results.hiddenInput(step).orElse(null));

@@ -22,7 +22,15 @@ record Decisions(Topology topology, StateRules states, boolean preview) {
    */
   Decision ofLaterPiece(Situation situation) {
     return Decider.decide(
-        situation, new Request(false, false, false, null, null, states.request().command()));
+        situation,
+        new Request(
+            false,
+            false,
+            false,
+            null,
+            null,
+            states.request().maintain(),
+            states.request().command()));
   }
 
   /** For a step that keeps no record, and runs whenever it is asked to. */

@@ -15,6 +15,8 @@ public record Forecast(RunPlan plan, List<Entry> entries) {
     SNAPSHOT,
     /** Read what its inputs gained. */
     INCREMENTAL,
+    /** Apply its inputs' changes to its stored rows. */
+    MAINTAIN,
     /** Decide once a transform before it has run. */
     AFTER_UPSTREAM,
     /** Fail rather than lose or double rows. */

@@ -182,7 +182,9 @@ public final class Forecaster {
   private Entry entry(Step step, Decision decision) {
     Action action =
         decision instanceof Decision.Run run
-            ? (run.isIncremental() ? Action.INCREMENTAL : Action.SNAPSHOT)
+            ? (run.isIncremental()
+                ? Action.INCREMENTAL
+                : run.maintenance().maintains() ? Action.MAINTAIN : Action.SNAPSHOT)
             : decision instanceof Decision.Stop ? Action.STOP : Action.CURRENT;
     return new Entry(
         step,

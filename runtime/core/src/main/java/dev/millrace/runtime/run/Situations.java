@@ -147,7 +147,8 @@ final class Situations {
         alwaysRuns,
         topology.feedsAccumulated(step),
         readings,
-        transform.datasets().stream().map(states).toList());
+        transform.datasets().stream().map(states).toList(),
+        pins.warehouse());
   }
 
   private List<Situation.Input> readingsOf(Step maker, boolean drives) {

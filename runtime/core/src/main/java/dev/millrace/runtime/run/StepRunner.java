@@ -147,7 +147,9 @@ final class StepRunner {
     last = attempt;
     if (tries++ == 0 && pieces.isEmpty()) {
       run.events()
-          .emit(new RunEvent.TransformStarted(step, started, order.isIncremental(), reason));
+          .emit(
+              new RunEvent.TransformStarted(
+                  step, started, order.isIncremental() || order.maintenance().maintains(), reason));
     }
     Optional<Throwable> failure = supervisor.run(step, attempt);
     run.pins().release(step.definition().datasets());
@@ -263,8 +265,10 @@ final class StepRunner {
             step.name(),
             step.engine().name(),
             status,
-            last != null && last.context().scope() == Decision.Scope.INCREMENTAL,
-            secrets.mask(reason),
+            last != null
+                && (last.context().scope() == Decision.Scope.INCREMENTAL
+                    || last.patching().maintainsAll()),
+            secrets.mask(last == null ? reason : last.patching().explain(reason)),
             started,
             Duration.between(started, Instant.now()),
             tries,

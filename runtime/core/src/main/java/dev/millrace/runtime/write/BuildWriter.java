@@ -175,7 +175,7 @@ public final class BuildWriter implements AutoCloseable {
         .rows()
         .forEach(
             (name, rows) -> {
-              if (effect(output(name), rows.mode()) == Effect.REPLACE) {
+              if (rows.patch() == null && effect(output(name), rows.mode()) == Effect.REPLACE) {
                 output(name).clear();
               }
             });
@@ -209,6 +209,10 @@ public final class BuildWriter implements AutoCloseable {
                 .formatted(output.store().dataset()));
       }
       stage(output, keeps ? null : rows, given, all, true, writes);
+      if (rows != null && !accumulates && decision.maintenance().keepsEqualRows()) {
+        writes.computeIfPresent(
+            output.dataset(), (dataset, write) -> dataset.unlessEqual(write, rows.frame()));
+      }
     }
     stageRejects(given, all, writes);
     build = build.with(provenanceAfter(given, state, hiddenInput));
@@ -260,6 +264,10 @@ public final class BuildWriter implements AutoCloseable {
       boolean last,
       Map<DatasetWriter, DatasetWriter.Write> writes) {
     Checker checker = given.checkers().apply(output.name());
+    if (rows != null && rows.patch() != null) {
+      output.stage(rows.patch(), checker, writes);
+      return;
+    }
     Revision revision = rows == null ? null : output.revise(rows, checker);
     Expr restated = decision.request().restate();
     if (revision != null

@@ -15,6 +15,7 @@ import dev.millrace.api.spi.StagedWrite;
 import dev.millrace.api.spi.TableChange;
 import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.maintain.EqualRows;
 import dev.millrace.runtime.store.DataFiles;
 import dev.millrace.runtime.store.DatasetState;
 import dev.millrace.runtime.store.DatasetStore;
@@ -221,6 +222,22 @@ final class DatasetWriter {
                     Revision.adding(engine.frame(name.alias(), Frames.emptyPlan(table.schema()))),
                     table.partitionBy(),
                     TableChange.Operation.MERGE));
+  }
+
+  /** The write of these rows, or one of none if it would replace the stored rows by the same. */
+  Write unlessEqual(Write write, Frame rows) {
+    TableVersion table = own().table();
+    TableChange change = write.change();
+    if (!cleared
+        || table == null
+        || change == null
+        || !table.schema().equals(write.schema())
+        || !EqualRows.inFiles(table, change.add(), rows.plan())) {
+      return write;
+    }
+    discardUncommitted();
+    cleared = false;
+    return stageNothing().orElseThrow();
   }
 
   /** The dataset's rows as they would be after a write. */

@@ -63,6 +63,7 @@ public record Edits(Warehouse warehouse, FrameEngine engine, Committer committer
             "Cannot delete from '%s': %s".formatted(name, Frames.misfit(condition, stored)));
       }
       long matching = stored.filter(condition).count();
+
       datasets.forkIfKept();
       Map<DatasetWriter, DatasetWriter.Write> writes = new LinkedHashMap<>();
       for (DatasetWriter dataset : datasets.all()) {

@@ -8,6 +8,7 @@ import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.maintain.Patch;
 
 /** Stored rows that a write takes out. */
 sealed interface Eviction {
@@ -39,6 +40,19 @@ sealed interface Eviction {
     @Override
     public Frame sparing(Frame rows) {
       return rows.filter(not(coalesce(condition, lit(false))));
+    }
+  }
+
+  /** The rows that a patch replaces. */
+  record Patched(Patch patch) implements Eviction {
+    @Override
+    public Frame from(Frame rows) {
+      return Frames.over(rows, patch.evicted(rows.plan()));
+    }
+
+    @Override
+    public Frame sparing(Frame rows) {
+      return Frames.over(rows, patch.spared(rows.plan()));
     }
   }
 }

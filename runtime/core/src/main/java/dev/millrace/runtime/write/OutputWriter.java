@@ -9,6 +9,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.TableChange;
 import dev.millrace.runtime.check.Checker;
 import dev.millrace.runtime.check.Frames;
+import dev.millrace.runtime.maintain.Patch;
 import dev.millrace.runtime.plan.StoredColumns;
 import dev.millrace.runtime.store.BuildRecord;
 import dev.millrace.runtime.store.Role;
@@ -121,6 +122,21 @@ record OutputWriter(
           changeLog,
           changeLog.stage(new Revision(changeLog.fit(log.insert()), log.evictions(), null)));
     }
+  }
+
+  /** Stages a patch, and judges every check on all rows, as a rebuild would. */
+  void stage(Patch patch, Checker checker, Map<DatasetWriter, DatasetWriter.Write> writes) {
+    Frame insert = engine.frame(name, patch.insert());
+    checker.judgeSchema(insert.schema());
+    DatasetWriter.Write write =
+        dataset.stage(
+            new Revision(
+                insert, patch.evicts() ? List.of(new Eviction.Patched(patch)) : List.of(), null));
+    if (!checker.isEmpty()) {
+      checker.judgeWhole(dataset.after(write));
+      checker.verdicts().throwIfFailed();
+    }
+    writes.put(dataset, write);
   }
 
   /** Judges the dataset as it stands, for a build that adds no rows to it. */

@@ -3,11 +3,14 @@ package dev.millrace.runtime.write;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.runtime.check.Checker;
+import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.check.Verdicts;
+import dev.millrace.runtime.maintain.Patch;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one call of a transform gives its stored outputs.
@@ -27,9 +30,25 @@ public record Proposal(
    * @param readBack whether they may build on the output's earlier rows
    * @param batches the same rows, numbered by the input batch that each came from, where there were
    *     several and that can be told
+   * @param patch turns the stored rows into these, which then need not be evaluated
    */
   public record Rows(
-      Frame frame, WriteMode mode, boolean readBack, Supplier<Optional<Frame>> batches) {
+      Frame frame,
+      WriteMode mode,
+      boolean readBack,
+      Supplier<Optional<Frame>> batches,
+      @Nullable Patch patch) {
+    public Rows(Frame frame, WriteMode mode, boolean readBack, Supplier<Optional<Frame>> batches) {
+      this(frame, mode, readBack, batches, null);
+    }
+
+    /** The same rows, as a patch makes them. */
+    public Rows by(Patch change) {
+      return change.replacesAll()
+          ? new Rows(Frames.over(frame, change.insert()), mode, readBack)
+          : new Rows(frame, mode, readBack, batches, change);
+    }
+
     public Rows(Frame frame, WriteMode mode, boolean readBack) {
       this(frame, mode, readBack, Optional::empty);
     }

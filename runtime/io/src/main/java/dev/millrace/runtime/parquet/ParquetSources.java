@@ -1,8 +1,13 @@
 package dev.millrace.runtime.parquet;
 
+import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.storage.Location;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -51,5 +56,29 @@ public final class ParquetSources {
   /** The rows of files that a table's log describes. */
   public static Source read(String name, Layout layout, List<StoredFile> files) {
     return new ParquetSource(name, layout, files);
+  }
+
+  /** The rows of one small file's content, under {@code schema}. */
+  public static MemorySource read(String name, Schema schema, byte[] content) {
+    try {
+      // The reader opens files by their locations.
+      Path copy = Files.createTempFile("millrace", ".parquet");
+      try {
+        Location file = Location.of(Files.write(copy, content));
+        Source rows =
+            read(
+                name,
+                schema,
+                List.of(file.stat().orElseThrow()),
+                List.of(),
+                unused -> List.of(),
+                unused -> false);
+        return new MemorySource(name, schema, rows.read().toList());
+      } finally {
+        Files.delete(copy);
+      }
+    } catch (IOException e) {
+      throw new MillraceException("Cannot read " + name + ": " + e, e);
+    }
   }
 }

@@ -12,6 +12,13 @@ import java.util.Map;
 final class Engines {
   static final Evaluator LOCAL = open(new LocalEngineProvider(), Map.of());
 
+  static final Map<String, String> FOR_TINY_PLANS =
+      Map.of(
+          "spark.sql.shuffle.partitions", "1",
+          "spark.sql.adaptive.enabled", "false",
+          "spark.sql.codegen.wholeStage", "false",
+          "spark.sql.codegen.factoryMode", "NO_CODEGEN");
+
   private Engines() {}
 
   /** Spark as users get it, for one plan in ten; set up for many tiny plans, for the others. */
@@ -22,14 +29,7 @@ final class Engines {
   /** Holds Spark back until a test asks for it. */
   private static final class Spark {
     static final Evaluator DEFAULT = open(new SparkEngineProvider(), Map.of());
-    static final Evaluator INTERPRETED =
-        open(
-            new SparkEngineProvider(),
-            Map.of(
-                "spark.sql.shuffle.partitions", "1",
-                "spark.sql.adaptive.enabled", "false",
-                "spark.sql.codegen.wholeStage", "false",
-                "spark.sql.codegen.factoryMode", "NO_CODEGEN"));
+    static final Evaluator INTERPRETED = open(new SparkEngineProvider(), FOR_TINY_PLANS);
   }
 
   private static Evaluator open(EngineProvider provider, Map<String, String> settings) {

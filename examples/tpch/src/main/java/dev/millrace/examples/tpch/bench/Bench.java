@@ -28,6 +28,10 @@ final class Bench implements AutoCloseable {
     this.inputs = new Inputs(settings.data(), settings.scale());
   }
 
+  Settings settings() {
+    return settings;
+  }
+
   int runs() {
     return settings.runs();
   }

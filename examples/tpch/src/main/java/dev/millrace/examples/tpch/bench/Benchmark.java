@@ -12,7 +12,7 @@ import java.util.Map;
  */
 public final class Benchmark {
   private static final String USAGE =
-      "usage: examples/tpch/benchmark [--only GROUP[,GROUP]] [--runs N] [--scale S] [--data FOLDER] [--python PROGRAM]";
+      "usage: examples/tpch/benchmark [--only GROUP[,GROUP]] [--runs N] [--scale S] [--data FOLDER] [--python PROGRAM] [--queries QUERY[,QUERY]]";
 
   private Benchmark() {}
 
@@ -54,6 +54,8 @@ public final class Benchmark {
     groups.put("queries", LocalGroups::queries);
     groups.put("sql", SqlGroup::run);
     groups.put("sql-preview", PreviewGroup::ofSql);
+    groups.put("maintain", MaintenanceGroup::single);
+    groups.put("maintain-queries", MaintenanceGroup::queries);
     groups.put("planning", PlanningGroup::run);
     groups.put("wide", WideGroup::run);
     return groups;

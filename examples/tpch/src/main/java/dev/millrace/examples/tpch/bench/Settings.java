@@ -1,5 +1,6 @@
 package dev.millrace.examples.tpch.bench;
 
+import dev.millrace.examples.tpch.Tpch;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -11,7 +12,8 @@ import java.util.Map;
  * @param data where generated inputs are kept from one benchmark to the next
  * @param python a Python that has pandas, PyArrow and Polars
  */
-record Settings(List<String> groups, int runs, double scale, Path data, String python) {
+record Settings(
+    List<String> groups, int runs, double scale, Path data, String python, List<String> queries) {
   /** The repository, which the script names. */
   static final Path ROOT =
       Path.of(System.getProperty("millrace.root", ".")).toAbsolutePath().normalize();
@@ -20,7 +22,8 @@ record Settings(List<String> groups, int runs, double scale, Path data, String p
     Map<String, String> flags = new HashMap<>();
     for (int index = 0; index < arguments.size(); index += 2) {
       String flag = arguments.get(index);
-      if (!List.of("--only", "--runs", "--scale", "--data", "--python").contains(flag)) {
+      if (!List.of("--only", "--runs", "--scale", "--data", "--python", "--queries")
+          .contains(flag)) {
         throw new IllegalArgumentException("Unknown flag '" + flag + "'");
       }
       if (index + 1 == arguments.size()) {
@@ -32,6 +35,11 @@ record Settings(List<String> groups, int runs, double scale, Path data, String p
     List<String> groups = only == null ? allGroups : List.of(only.split(",", -1));
     if (!allGroups.containsAll(groups)) {
       throw new IllegalArgumentException("Unknown group in '" + only + "'");
+    }
+    List<String> queries =
+        List.of(flags.getOrDefault("--queries", String.join(",", Tpch.QUERIES)).split(",", -1));
+    if (!Tpch.QUERIES.containsAll(queries)) {
+      throw new IllegalArgumentException("--queries takes names from q01 to q22");
     }
     int runs = Integer.parseInt(flags.getOrDefault("--runs", "3"));
     String scale = flags.getOrDefault("--scale", "1");
@@ -47,6 +55,7 @@ record Settings(List<String> groups, int runs, double scale, Path data, String p
         runs,
         Double.parseDouble(scale),
         data.toAbsolutePath(),
-        flags.getOrDefault("--python", "python3"));
+        flags.getOrDefault("--python", "python3"),
+        queries);
   }
 }

@@ -1,0 +1,71 @@
+package dev.millrace.runtime.maintain;
+
+import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.frame.Evaluator;
+import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.MemorySource;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+
+/**
+ * Evaluates the plans of one refresh.
+ *
+ * @param retain computes a plan once and keeps its rows in the engine
+ */
+public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
+  private static final int MOST_ROWS_HERE = 100_000;
+
+  /**
+   * Computes a plan once, for several readers. Few rows come here, where no query is needed to see
+   * them.
+   */
+  Plan retained(Plan plan) {
+    return collected(plan, MOST_ROWS_HERE)
+        .<Plan>map(Plan.Scan::new)
+        .orElseGet(() -> retain.apply(plan));
+  }
+
+  /** The plan's rows, unless they are more than {@code most}. */
+  Optional<MemorySource> collected(Plan plan, long most) {
+    Optional<MemorySource> known = inMemory(plan);
+    if (known.isPresent()) {
+      return known.filter(rows -> rows.rowCount() <= most);
+    }
+    List<Batch> batches = new ArrayList<>();
+    long rows = 0;
+    try (BatchReader reader = evaluator.rows(plan)) {
+      for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
+        rows += batch.rows();
+        if (rows > most) {
+          return Optional.empty();
+        }
+        batches.add(batch);
+      }
+    }
+    return Optional.of(new MemorySource("rows", plan.schema(), batches));
+  }
+
+  boolean hasRows(Plan plan) {
+    return inMemory(plan)
+        .map(rows -> rows.rowCount() > 0)
+        .orElseGet(() -> !evaluator.rows(new Plan.Limit(plan, 0, 1)).toRows().isEmpty());
+  }
+
+  static Optional<MemorySource> inMemory(Plan plan) {
+    return plan instanceof Plan.Scan scan && scan.source() instanceof MemorySource rows
+        ? Optional.of(rows)
+        : Optional.empty();
+  }
+
+  static boolean isKnownEmpty(Plan plan) {
+    return inMemory(plan).filter(rows -> rows.rowCount() == 0).isPresent();
+  }
+
+  static Plan noRows(Schema schema) {
+    return new Plan.Scan(new MemorySource("no rows", schema, List.of()));
+  }
+}
