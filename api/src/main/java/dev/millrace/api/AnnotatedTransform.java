@@ -201,7 +201,7 @@ final class AnnotatedTransform {
       delivery = InputSpec.Delivery.FRAME;
       frames.add(type);
     }
-    InputSpec spec = new InputSpec(unused(name), ref, delivery, input.snapshot());
+    InputSpec spec = new InputSpec(unused(name), ref, delivery, input.snapshot(), input.changes());
     builder.input(spec).valueTypes.put(spec, type);
     return arguments -> arguments.input(spec.name(), type);
   }

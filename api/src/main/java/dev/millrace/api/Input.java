@@ -28,4 +28,10 @@ public @interface Input {
 
   /** Gives an {@link Incremental} transform all rows in every run. */
   boolean snapshot() default false;
+
+  /**
+   * Lets an {@link Incremental} transform go on when rows of this table are updated or deleted. The
+   * parameter is an {@link InputHandle}, whose {@code removed()} has the old rows.
+   */
+  boolean changes() default false;
 }

@@ -7,8 +7,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param name unique within the transform; what {@link Arguments} is asked for
  * @param snapshot whether an incremental run reads all of it
+ * @param changes whether an incremental run goes on past updates and deletions
  */
-public record InputSpec(String name, Ref ref, Delivery delivery, boolean snapshot) {
+public record InputSpec(
+    String name, Ref ref, Delivery delivery, boolean snapshot, boolean changes) {
+  public InputSpec(String name, Ref ref, Delivery delivery, boolean snapshot) {
+    this(name, ref, delivery, snapshot, false);
+  }
+
   /** What the input reads. */
   public sealed interface Ref {}
 

@@ -97,7 +97,7 @@ public final class TransformBuilder {
     inputs.replaceAll(
         spec ->
             spec.name().equals(input)
-                ? new InputSpec(input, ref, spec.delivery(), spec.snapshot())
+                ? new InputSpec(input, ref, spec.delivery(), spec.snapshot(), spec.changes())
                 : spec);
     return this;
   }

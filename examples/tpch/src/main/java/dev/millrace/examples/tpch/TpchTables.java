@@ -12,7 +12,6 @@ import dev.millrace.api.spi.MemorySource;
 import dev.millrace.engine.local.LocalEngineProvider;
 import dev.millrace.runtime.Datasets;
 import java.util.List;
-import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** The TPC-H tables as datasets, whose orders come, go and change. */
@@ -20,8 +19,6 @@ public record TpchTables(Datasets datasets, double scale) {
   /** Each starts with the order's key. */
   private static final List<String> OF_ORDERS = List.of("orders", "lineitem");
 
-  private static final Map<String, String> UPDATED =
-      Map.of("orders", "o_totalprice", "lineitem", "l_quantity");
   private static final long KEYS_AT_SCALE_1 = 6_000_000;
   private static final Evaluator LOCAL =
       new LocalEngineProvider().open(EngineRequest.defaults())::rows;
@@ -73,7 +70,7 @@ public record TpchTables(Datasets datasets, double scale) {
   public void update(Part part) {
     delete(part);
     for (String table : OF_ORDERS) {
-      String column = UPDATED.get(table);
+      String column = table.equals("orders") ? "o_totalprice" : "l_quantity";
       append(
           table, part, rows -> rows.withColumn(column, col(column).plus(1).cast(TpchData.MONEY)));
     }

@@ -134,6 +134,10 @@ final class Conflicts {
                       + " changed after it was read")
               .advising(
                   "Put back what was there and send new rows under a new name; --keep-rows does not read it again."));
+    } else if (input.takesChanges()
+        && progress instanceof TableProgress table
+        && table.tellsChanges()) {
+      progress.previousIsLost().ifPresent(reason -> found.add(Conflict.rebuilds(reason)));
     } else if (change.kind() == Change.Kind.REPLACED) {
       Conflict conflict = Conflict.rebuilds(change.reason());
       found.add(

@@ -164,7 +164,8 @@ record Losses(Situation situation, @Nullable Build last) {
         !wasIncremental(build)
             || drivers(build).isEmpty()
             || isKeyed()
-            || situation.allowsRetention();
+            || situation.allowsRetention()
+            || situation.inputs().stream().anyMatch(Situation.Input::takesChanges);
     for (String alias : sources) {
       if (build.inputs().get(alias) instanceof InputPosition.Cursor) {
         return Optional.of("rows that " + alias + " may no longer have");

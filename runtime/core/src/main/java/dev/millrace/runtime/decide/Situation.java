@@ -41,10 +41,19 @@ public final class Situation {
    *
    * @param drives whether the transform takes it other than as a snapshot
    * @param hasHandle whether it can ask for the input as last seen
+   * @param takesChanges whether each parameter that it drives gets the rows that went
    */
-  public record Input(String alias, PinnedInput pinned, boolean drives, boolean hasHandle) {
+  public record Input(
+      String alias, PinnedInput pinned, boolean drives, boolean hasHandle, boolean takesChanges) {
     private Input and(Input again) {
-      return new Input(alias, pinned, drives || again.drives, hasHandle || again.hasHandle);
+      return new Input(
+          alias,
+          pinned,
+          drives || again.drives,
+          hasHandle || again.hasHandle,
+          (takesChanges || again.takesChanges)
+              && (takesChanges || !drives)
+              && (again.takesChanges || !again.drives));
     }
   }
 
@@ -239,11 +248,12 @@ public final class Situation {
                 .since(
                     position,
                     new PinnedInput.Reader(
-                        outputs.stream()
-                            .allMatch(
-                                output ->
-                                    output.mode().isKeyed()
-                                        && output.mode() != WriteMode.REPLACE_PARTITIONS),
+                        !input.takesChanges()
+                            && outputs.stream()
+                                .allMatch(
+                                    output ->
+                                        output.mode().isKeyed()
+                                            && output.mode() != WriteMode.REPLACE_PARTITIONS),
                         allowsRetention())));
   }
 

@@ -17,6 +17,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +87,19 @@ record TableProgress(
     return seen == null || removedFiles.isEmpty()
         ? Optional.empty()
         : Optional.of(earlier().orElse(input.table()).read(input.alias(), removedFiles, null));
+  }
+
+  /**
+   * Whether rows went, and {@link #added} and {@link #removed} are all that has happened to them.
+   */
+  boolean tellsChanges() {
+    TableVersion table = input.table();
+    Map<String, String> ids = seen == null ? null : seen.columns();
+    return seen != null
+        && tellsNewRows
+        && !removedFiles.isEmpty()
+        && table.schema().fields().containsAll(seen.schema().fields())
+        && (ids == null || table.columnIds().entrySet().containsAll(ids.entrySet()));
   }
 
   private Optional<TableVersion> earlier() {
@@ -184,6 +198,14 @@ record TableProgress(
     if (seen == null
         || (removedFiles.isEmpty() && DataFiles.minus(files.get(), table.files()).isEmpty())) {
       return Optional.of(DataFiles.minus(table.files(), files.get()));
+    }
+    if (tellsNewRows
+        && earlier().isEmpty()
+        && DataFiles.minus(files.get(), table.files()).isEmpty()) {
+      // As on a branch, whose own log does not have the version that was read.
+      return Optional.of(
+          Stream.concat(DataFiles.minus(table.files(), files.get()).stream(), removedFiles.stream())
+              .toList());
     }
     // Old rows and new ones now share files.
     return earlier()

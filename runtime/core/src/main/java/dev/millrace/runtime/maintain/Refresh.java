@@ -37,6 +37,8 @@ public final class Refresh {
   }
 
   /**
+   * What evaluating a refresh gave.
+   *
    * @param patch null when the transform's own plan is to be written
    * @param gaveUp why it is rebuilt although it was to be maintained
    * @param tables the helper data of the new rows
@@ -82,6 +84,8 @@ public final class Refresh {
   }
 
   /**
+   * A rebuild, which also makes the helper data.
+   *
    * @param plan over the inputs as they are now
    * @throws MustRebuild if no later build could be maintained either
    */
@@ -107,6 +111,8 @@ public final class Refresh {
   }
 
   /**
+   * In place of this rebuild, a refresh from the changes.
+   *
    * @throws MustRebuild if the plan has a part that no rule covers, or a rebuild would be faster
    */
   public Refresh maintaining(Since last) {

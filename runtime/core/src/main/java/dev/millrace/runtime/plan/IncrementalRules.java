@@ -19,6 +19,7 @@ final class IncrementalRules {
   static void check(Node node) {
     TransformDefinition transform = node.definition();
     node.bindings.forEach((input, binding) -> checkBatchIsNotTakenForAll(node, input, binding));
+    transform.inputs().forEach(input -> checkChanges(node, input));
     if (transform.incremental().isEmpty()) {
       return;
     }
@@ -46,6 +47,40 @@ final class IncrementalRules {
           "its input '%s' is an unstored result of the incremental %s, and would hold only the last batch. Store it with @Output."
               .formatted(input, from.step().name()));
     }
+  }
+
+  private static void checkChanges(Node node, InputSpec input) {
+    TransformDefinition transform = node.definition();
+    boolean resumes = transform.incremental().isPresent() && BatchRule.hasAddedRows(input);
+    if (input.changes() && !resumes) {
+      node.reject(
+          "its input '%s' has changes = true, which needs an @Incremental transform and no snapshot = true."
+              .formatted(input.name()));
+    } else if (input.changes() && input.delivery() != InputSpec.Delivery.HANDLE) {
+      node.reject(
+          "its input '%s' has changes = true, and a frame would lack the rows that went. Take an InputHandle, and call added() and removed()."
+              .formatted(input.name()));
+    } else if (resumes
+        && !input.changes()
+        && isMerged(node, input)
+        && stores(transform).anyMatch(store -> store.mode() == WriteMode.HISTORY)) {
+      node.reject(
+          "it keeps a HISTORY of '%s', which is a MERGE table, and would stop at its first update. Take it as an InputHandle with @Input(changes = true), or drop @Incremental to read all of it."
+              .formatted(input.name()));
+    }
+  }
+
+  private static boolean isMerged(Node node, InputSpec input) {
+    Node producer = node.producers.get(input.name());
+    return producer != null
+        && node.bindings.get(input.name()) instanceof Binding.FromDataset from
+        && stores(producer.definition())
+            .anyMatch(
+                store -> store.dataset().equals(from.dataset()) && store.mode() == WriteMode.MERGE);
+  }
+
+  private static Stream<StoreSpec> stores(TransformDefinition transform) {
+    return transform.outputs().stream().flatMap(output -> Stream.ofNullable(output.store()));
   }
 
   private static void checkHasVersions(Node node, String input) {

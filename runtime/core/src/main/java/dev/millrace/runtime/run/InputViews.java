@@ -69,6 +69,7 @@ final class InputViews {
   private final StepEngine engine;
   private final Map<String, Supplier<Verdicts.Rejects>> badRows = new LinkedHashMap<>();
   private final Map<String, View> views = new HashMap<>();
+  private final Map<String, Supplier<Plan>> removed = new HashMap<>();
   private final Map<String, @Nullable Object> values = new HashMap<>();
   private final Map<Plan, BatchRule.Role> roles =
       Collections.synchronizedMap(new IdentityHashMap<>());
@@ -112,10 +113,15 @@ final class InputViews {
                 isAdded(input) ? () -> situations.of(step).batches(alias) : List::of));
       } else {
         noteBadRows(input, binding, progress::addedBadRows);
+        progress
+            .removed()
+            .filter(rows -> input.changes())
+            .ifPresent(
+                rows -> removed.put(input.name(), Once.of(() -> lostRows(alias, rows, progress))));
         views.put(
             input.name(),
             new View(
-                Once.of(() -> newRows(alias, progress)),
+                Once.of(() -> newRows(alias, progress, input.changes())),
                 scan(progress::previous),
                 scan(progress::current),
                 false,
@@ -124,13 +130,18 @@ final class InputViews {
     }
   }
 
-  /** The rows that the input did not have before, judged on the columns that it had then too. */
-  private Plan newRows(String alias, PinnedInput.Progress progress) {
+  /**
+   * The rows that the input did not have before, judged on all columns or on those that it had then
+   * too.
+   */
+  private Plan newRows(String alias, PinnedInput.Progress progress, boolean onAllColumns) {
     Frame added = engine.frame(alias, new Plan.Scan(progress.added()));
     Source removed = progress.removed().orElse(null);
     List<Field> shared =
         added.schema().fields().stream()
-            .filter(field -> removed != null && removed.schema().contains(field.name()))
+            .filter(
+                field ->
+                    removed != null && (onAllColumns || removed.schema().contains(field.name())))
             .toList();
     if (removed == null || shared.isEmpty()) {
       return added.plan();
@@ -139,10 +150,18 @@ final class InputViews {
     return engine.retain(Frames.exceptAll(added, earlier).plan());
   }
 
+  /** The rows of replaced files that were not merely written again. */
+  private Plan lostRows(String alias, Source replaced, PinnedInput.Progress progress) {
+    Frame added = engine.frame(alias, new Plan.Scan(progress.added()));
+    Frame earlier = Frames.conform(engine.frame(alias, new Plan.Scan(replaced)), added.schema());
+    return engine.retain(Frames.exceptAll(earlier, added).plan());
+  }
+
   private InputViews(InputViews other) {
     this.step = other.step;
     this.engine = other.engine;
     views.putAll(other.views);
+    removed.putAll(other.removed);
     values.putAll(other.values);
   }
 
@@ -198,6 +217,7 @@ final class InputViews {
   /** Makes these the added rows of one input, and leaves the others with none. */
   void addOnly(String name, Frame rows) {
     badRows.clear();
+    removed.clear();
     for (InputSpec input : step.definition().inputs()) {
       if (isAdded(input)) {
         View view = view(input.name());
@@ -287,6 +307,10 @@ final class InputViews {
                 false,
                 view.batches());
     views.put(input, checked);
+    removed.computeIfPresent(
+        input,
+        (name, rows) ->
+            Once.of(() -> checker.withoutBrokenRows(engine.frame(input, rows.get())).plan()));
     checker.judgeKeys(() -> current(input));
     checker.judgeAggregates(() -> current(input));
   }
@@ -333,17 +357,32 @@ final class InputViews {
     private final String name;
     private final View view;
     private final boolean isAdded;
+    private final boolean takesChanges;
 
     Handle(InputSpec input) {
       this.name = input.name();
       this.view = view(name);
       this.isAdded = isAdded(input);
+      this.takesChanges = input.changes();
     }
 
     @Override
     public Object added() {
       return toUser(
           name, view.added().get(), isAdded ? BatchRule.Role.ADDED : BatchRule.Role.WHOLE);
+    }
+
+    @Override
+    public Object removed() {
+      if (!takesChanges) {
+        throw new MillraceException(
+            "Input '"
+                + name
+                + "' has no removed rows to give. Declare it with @Input(changes = true).");
+      }
+      Plan rows =
+          removed.getOrDefault(name, () -> Frames.emptyPlan(view.added().get().schema())).get();
+      return toUser(name, rows, BatchRule.Role.PREVIOUS);
     }
 
     @Override

@@ -137,7 +137,11 @@ final class Situations {
             !input.snapshot() && (source.hasVersions() || transform.incremental().isEmpty());
         readings.add(
             new Situation.Input(
-                alias(binding), source, drives, input.delivery() == InputSpec.Delivery.HANDLE));
+                alias(binding),
+                source,
+                drives,
+                input.delivery() == InputSpec.Delivery.HANDLE,
+                input.changes()));
       }
     }
     Function<DatasetName, DatasetState> states =
@@ -158,14 +162,18 @@ final class Situations {
         || (maker.usesState() && !SavedState.of(maker, pins.warehouse()).values().isEmpty())) {
       readings.add(
           new Situation.Input(
-              "transform " + maker.name(), PinnedInput.madeAfresh(maker.name()), drives, false));
+              "transform " + maker.name(),
+              PinnedInput.madeAfresh(maker.name()),
+              drives,
+              false,
+              false));
     }
     for (InputSpec input : maker.definition().inputs()) {
       Binding binding = requireNonNull(maker.inputs().get(input.name()));
       if (!(binding instanceof Binding.FromResult)) {
         readings.add(
             new Situation.Input(
-                alias(binding), pin(maker, binding), drives && !input.snapshot(), false));
+                alias(binding), pin(maker, binding), drives && !input.snapshot(), false, false));
       }
     }
     return readings;
