@@ -1,5 +1,6 @@
 package dev.millrace.api;
 
+import dev.millrace.api.spelling.Durations;
 import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.lang.reflect.ParameterizedType;

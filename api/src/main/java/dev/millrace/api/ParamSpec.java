@@ -2,6 +2,7 @@ package dev.millrace.api;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.spelling.Durations;
 import java.lang.invoke.MethodType;
 import java.math.BigDecimal;
 import java.time.DateTimeException;

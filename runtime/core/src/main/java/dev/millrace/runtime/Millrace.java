@@ -31,6 +31,7 @@ import dev.millrace.runtime.run.Scheduler;
 import dev.millrace.runtime.run.StoredChecks;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.runtime.source.SourceWatcher;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.store.DatasetStore;
@@ -429,6 +430,11 @@ public final class Millrace implements AutoCloseable {
      */
     public Builder runCommand(String command) {
       return set(to -> to.command = command);
+    }
+
+    /** Lets {@code millrace watch} see the sources that are opened. It is no API. */
+    public Builder sourceWatcher(SourceWatcher watcher) {
+      return set(to -> to.sourceWatcher = watcher);
     }
 
     /** Puts something between the runtime and its storage, as tests do to make it fail. */

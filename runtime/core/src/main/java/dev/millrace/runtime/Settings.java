@@ -3,6 +3,7 @@ package dev.millrace.runtime;
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.source.SourceSpec;
+import dev.millrace.runtime.source.SourceWatcher;
 import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.MemoryStore;
 import java.nio.file.Path;
@@ -44,6 +45,7 @@ final class Settings {
   Map<String, String> environment = System.getenv();
   Duration lockPatience = Duration.ofMinutes(10);
   Clock clock = Clock.systemUTC();
+  SourceWatcher sourceWatcher = SourceWatcher.NONE;
 
   /** The pipelines, with new objects of the annotated classes. */
   List<PipelineDefinition> declare() {

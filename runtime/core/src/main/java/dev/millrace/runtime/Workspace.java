@@ -69,7 +69,9 @@ final class Workspace implements AutoCloseable {
                     settings.resources,
                     settings.classLoader,
                     settings.classPath));
-    this.sources = new Sources(settings.baseFolder, fileSystem, secrets, settings.classLoader);
+    this.sources =
+        new Sources(
+            settings.baseFolder, fileSystem, secrets, settings.classLoader, settings.sourceWatcher);
     this.listeners =
         Stream.concat(
                 ServiceLoader.load(ListenerProvider.class, ListenerProvider.class.getClassLoader())

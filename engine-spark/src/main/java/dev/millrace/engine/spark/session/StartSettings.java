@@ -39,6 +39,7 @@ final class StartSettings {
     settings.put("spark.ui.enabled", "false");
     settings.put("spark.ui.showConsoleProgress", "false");
     settings.put("spark.plugins", UserClassesPlugin.class.getName());
+    settings.put("spark.serializer", UserClassesSerializer.class.getName());
     // A task that runs out of heap fails its job, instead of ending this process.
     settings.put("spark.executor.killOnFatalError.depth", "0");
     // The catalog lasts as long as the process, and so does its folder.

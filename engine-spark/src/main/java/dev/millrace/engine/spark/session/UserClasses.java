@@ -15,6 +15,7 @@ final class UserClasses implements AutoCloseable {
   static final String JOB_PROPERTY = "millrace.classLoader";
 
   private static final Map<String, ClassLoader> OPEN = new ConcurrentHashMap<>();
+  private static final Map<ClassLoader, ClassLoader> CURRENT = new ConcurrentHashMap<>();
 
   private final String id = UUID.randomUUID().toString();
   private final ClassLoader loader;
@@ -26,6 +27,7 @@ final class UserClasses implements AutoCloseable {
   static UserClasses register(ClassLoader loader) {
     UserClasses classes = new UserClasses(loader);
     OPEN.put(classes.id, loader);
+    CURRENT.clear();
     return classes;
   }
 
@@ -38,14 +40,31 @@ final class UserClasses implements AutoCloseable {
     return new ClassLoader(Thread.currentThread().getContextClassLoader()) {
       @Override
       protected Class<?> findClass(String name) throws ClassNotFoundException {
-        for (ClassLoader open : OPEN.values()) {
-          if (open != this && open.getResource(name.replace('.', '/') + ".class") != null) {
-            return open.loadClass(name);
-          }
-        }
-        throw new ClassNotFoundException(name);
+        return holder(name, this)
+            .orElseThrow(() -> new ClassNotFoundException(name))
+            .loadClass(name);
       }
     };
+  }
+
+  /** Prefers the classes of the open engines, and is replaced when another engine opens. */
+  static ClassLoader before(ClassLoader fallback) {
+    return CURRENT.computeIfAbsent(
+        fallback,
+        unused ->
+            new ClassLoader(UserClasses.class.getClassLoader()) {
+              @Override
+              protected Class<?> findClass(String name) throws ClassNotFoundException {
+                return holder(name, this).orElse(fallback).loadClass(name);
+              }
+            });
+  }
+
+  private static Optional<ClassLoader> holder(String name, ClassLoader asking) {
+    return OPEN.values().stream()
+        .filter(
+            open -> open != asking && open.getResource(name.replace('.', '/') + ".class") != null)
+        .findFirst();
   }
 
   /** Makes this thread, and the tasks of the jobs that it starts, use the engine's loader. */

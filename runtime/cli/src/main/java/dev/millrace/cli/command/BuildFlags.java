@@ -26,7 +26,10 @@ final class BuildFlags {
           "--retry",
           "--json",
           "--verbose",
-          "--limit");
+          "--limit",
+          "--preview",
+          "--every",
+          "--report");
 
   @Option(names = "--force", description = "Run transforms that are current too.")
   boolean force;

@@ -30,6 +30,7 @@ abstract class ExecutingCommand extends EngineCommand {
     builder.listener(
         event -> {
           if (event instanceof RunEvent.RunStarted started) {
+            warnings.clear();
             started.plan().warnings().forEach(warning -> warnings.add(warning.toString()));
           }
         });

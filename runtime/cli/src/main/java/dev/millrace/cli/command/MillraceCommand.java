@@ -32,6 +32,7 @@ public final class MillraceCommand {
       List.of(
           RunCommand.class,
           PreviewCommand.class,
+          WatchCommand.class,
           PlanCommand.class,
           CheckCommand.class,
           CompareCommand.class,

@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -114,8 +115,12 @@ abstract class ProjectCommand extends Subcommand {
   void customize(Millrace.Builder builder) {}
 
   @Override
-  final int execute() throws IOException {
-    Project.Code code = load(project());
+  int execute() throws IOException {
+    return executeWith(load(project()));
+  }
+
+  /** Opens the runtime, does the command's work, and closes it. */
+  final int executeWith(Project.Code code) throws IOException {
     Thread thread = Thread.currentThread();
     ClassLoader original = thread.getContextClassLoader();
     thread.setContextClassLoader(code.loader());
@@ -161,9 +166,14 @@ abstract class ProjectCommand extends Subcommand {
 
   final Project project() {
     if (project == null) {
-      project = openProject();
+      project = openProject(console()::warning);
     }
     return project;
+  }
+
+  /** Makes the next {@link #project} read the settings again. */
+  final void forgetProject() {
+    project = null;
   }
 
   /** A path typed in the working folder, as the runtime wants it: starting at the project's. */
@@ -218,7 +228,7 @@ abstract class ProjectCommand extends Subcommand {
     return branch == null ? builder : builder.branch(branch);
   }
 
-  private Project openProject() {
+  final Path requireTarget() {
     Path target = target();
     if (!Files.exists(target)) {
       throw new UsageException(
@@ -226,11 +236,16 @@ abstract class ProjectCommand extends Subcommand {
               + target
               + (this instanceof PipelineCommand ? ". To pick a transform, use --select." : ""));
     }
+    return target;
+  }
+
+  final Project openProject(Consumer<String> warn) {
+    Path target = requireTarget();
     Configuration configuration =
         config == null
             ? Configuration.forTarget(target, shell().workingFolder(), invocation())
             : Configuration.at(shell().resolve(config), invocation());
-    Project opened = new Project(configuration, shell().cache(), console()::warning);
+    Project opened = new Project(configuration, shell().cache(), warn);
     classpath.stream()
         .flatMap(Pattern.compile(File.pathSeparator)::splitAsStream)
         .filter(entry -> !entry.isEmpty())

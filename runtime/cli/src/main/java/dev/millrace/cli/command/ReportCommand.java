@@ -1,17 +1,12 @@
 package dev.millrace.cli.command;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.millrace.cli.console.Json;
 import dev.millrace.cli.project.UsageException;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.history.Execution;
 import dev.millrace.runtime.history.History;
 import dev.millrace.runtime.report.Report;
-import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,28 +37,22 @@ final class ReportCommand extends EngineCommand {
 
   @Override
   int execute(Millrace millrace) throws IOException {
-    Path file = shell().resolve(out);
+    ReportPage page = ReportPage.named("--out", out, shell());
     if (rows < 0) {
       throw new UsageException("--rows is " + rows + ", but takes a number of rows.");
-    }
-    if (!String.valueOf(file.getFileName()).matches("(?i).+\\.html?") || Files.isDirectory(file)) {
-      throw new UsageException(
-          "--out is '"
-              + out
-              + "', but must name a file that ends in .html, so that no other file is overwritten.");
     }
     History history = history(millrace);
     List<Execution> executions =
         execution == null
             ? history.list(Report.RUNS)
             : history.upTo(orReject(() -> history.find(execution)), Report.RUNS);
-    Location.of(file).write(Report.html(millrace, selection(), executions, rows).getBytes(UTF_8));
+    page.write(millrace, selection(), executions, rows);
     return show(
         Json.object(
             "report",
-            file.toString(),
+            page.file().toString(),
             "execution",
             executions.isEmpty() ? null : executions.get(0).id()),
-        "Wrote " + file);
+        "Wrote " + page.file());
   }
 }

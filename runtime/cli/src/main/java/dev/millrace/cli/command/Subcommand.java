@@ -65,16 +65,35 @@ abstract class Subcommand implements Callable<Integer> {
         new Printing(
             printsOnlyItsResult() ? console()::message : console()::result, console()::message);
     try (printing) {
-      return execute();
+      return reportingFailure(this::execute);
+    } catch (IOException | UncheckedIOException closedOutput) {
+      return ExitStatus.FAILED;
+    }
+  }
+
+  /** Work that returns an {@link ExitStatus}. */
+  interface Work {
+    int perform() throws IOException;
+  }
+
+  /** Turns a failure into a message and a status, and throws only when nobody reads the output. */
+  final int reportingFailure(Work work) throws IOException {
+    try {
+      return work.perform();
     } catch (PlanningException e) {
       return fail(e, e.problems(), ExitStatus.REJECTED);
     } catch (UsageException e) {
       return fail(e, List.of(), ExitStatus.REJECTED);
-    } catch (IOException | RuntimeException | LinkageError | OutOfMemoryError e) {
+    } catch (IOException
+        | RuntimeException
+        | LinkageError
+        | VirtualMachineError
+        | AssertionError e) {
       // A reader such as 'head' has seen enough.
-      return String.valueOf(e.getMessage()).endsWith("Broken pipe")
-          ? ExitStatus.FAILED
-          : fail(e, List.of(), ExitStatus.FAILED);
+      if (String.valueOf(e.getMessage()).endsWith("Broken pipe")) {
+        throw new IOException("Broken pipe", e);
+      }
+      return fail(e, List.of(), ExitStatus.FAILED);
     }
   }
 
@@ -149,7 +168,7 @@ abstract class Subcommand implements Callable<Integer> {
     return status;
   }
 
-  private String describe(Throwable failure) {
+  final String describe(Throwable failure) {
     if (failure instanceof MillraceException) {
       return String.valueOf(failure.getMessage());
     }

@@ -2,14 +2,19 @@ package dev.millrace.cli.project;
 
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.net.URL;
 import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
 
 /** Works out what is on class paths. */
 public final class ClassPaths {
@@ -52,6 +57,29 @@ public final class ClassPaths {
       }
     }
     return stamp.toString();
+  }
+
+  /** Reads each class file of a folder or a jar. */
+  static void forEachClass(Path entry, Consumer<byte[]> reader) {
+    try {
+      if (Files.isDirectory(entry)) {
+        for (Path file : filesBelow(entry, Integer.MAX_VALUE, ".class")) {
+          reader.accept(Files.readAllBytes(file));
+        }
+        return;
+      }
+      try (ZipFile jar = new ZipFile(entry.toFile())) {
+        for (ZipEntry file : Collections.list(jar.entries())) {
+          if (file.getName().endsWith(".class")) {
+            try (InputStream bytes = jar.getInputStream(file)) {
+              reader.accept(bytes.readAllBytes());
+            }
+          }
+        }
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw new UsageException("Cannot read the classes in " + entry + ": " + e.getMessage(), e);
+    }
   }
 
   static URL[] urls(List<Path> entries) {

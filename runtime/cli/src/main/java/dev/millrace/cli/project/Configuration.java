@@ -87,10 +87,25 @@ public record Configuration(
     return builder;
   }
 
+  /** The files that could hold the settings of a target, or that {@code --config} could mean. */
+  public static List<Path> possibleFiles(Path path, Path workingFolder) {
+    if (Files.isDirectory(path)) {
+      return filesIn(path).toList();
+    }
+    Stream<Path> folders =
+        Stream.concat(
+            Stream.iterate(path.getParent(), Objects::nonNull, Path::getParent),
+            Stream.of(workingFolder));
+    return Stream.concat(
+            Stream.of(path), folders.flatMap(Configuration::filesIn).filter(Files::exists))
+        .toList();
+  }
+
   private static Optional<Path> fileIn(Path folder) {
-    return Stream.of("millrace.yaml", "millrace.yml")
-        .map(folder::resolve)
-        .filter(Files::exists)
-        .findFirst();
+    return filesIn(folder).filter(Files::exists).findFirst();
+  }
+
+  private static Stream<Path> filesIn(Path folder) {
+    return Stream.of("millrace.yaml", "millrace.yml").map(folder::resolve);
   }
 }

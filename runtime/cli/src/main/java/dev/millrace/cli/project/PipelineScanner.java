@@ -3,16 +3,10 @@ package dev.millrace.cli.project;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.millrace.api.Pipeline;
-import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.AnnotationVisitor;
 import org.objectweb.asm.ClassReader;
@@ -33,26 +27,8 @@ final class PipelineScanner extends ClassVisitor {
   /** Class names, sorted, from a class folder or a jar. */
   static Set<String> scan(Path entry) {
     Set<String> names = new TreeSet<>();
-    try {
-      if (Files.isDirectory(entry)) {
-        for (Path file : ClassPaths.filesBelow(entry, Integer.MAX_VALUE, ".class")) {
-          pipelineIn(Files.readAllBytes(file)).ifPresent(names::add);
-        }
-        return names;
-      }
-      try (ZipFile jar = new ZipFile(entry.toFile())) {
-        for (ZipEntry file : Collections.list(jar.entries())) {
-          if (file.getName().endsWith(".class")) {
-            try (InputStream bytes = jar.getInputStream(file)) {
-              pipelineIn(bytes.readAllBytes()).ifPresent(names::add);
-            }
-          }
-        }
-      }
-      return names;
-    } catch (IOException | IllegalArgumentException e) {
-      throw new UsageException("Cannot read the classes in " + entry + ": " + e.getMessage(), e);
-    }
+    ClassPaths.forEachClass(entry, bytes -> pipelineIn(bytes).ifPresent(names::add));
+    return names;
   }
 
   private static Optional<String> pipelineIn(byte[] classFile) {

@@ -16,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +27,8 @@ public final class Project {
   private static final String SQL_IN_JAR = "META-INF/millrace/sql";
   private static final String RESOURCES = "src/main/resources";
   private static final String DEPENDENCIES = "target/dependency";
+
+  private static final Pattern CODE = Pattern.compile("(?s).*\\.(java|sql|class|jar)");
 
   private final Configuration configuration;
   private final Path cache;
@@ -39,6 +42,15 @@ public final class Project {
     /** The pipelines, with new objects of the annotated classes. */
     public List<PipelineDefinition> declare() {
       return sql.pipelines(pipelines.toArray(Class<?>[]::new));
+    }
+
+    /** Whether a run could leave something in the pipelines' classes for the next one. */
+    public boolean hasStaticState() {
+      return Stream.concat(
+              entries.stream().filter(Files::isDirectory),
+              pipelines.stream().map(ClassPaths::homeOf))
+          .distinct()
+          .anyMatch(StaticFields::areIn);
     }
   }
 
@@ -151,6 +163,24 @@ public final class Project {
               + " in millrace.yaml, write a .sql file, or start a project with 'millrace init DIR'.");
     }
     return load(compiled, compiledSources, names, sql);
+  }
+
+  /** The files that {@link #load} would read, and the places that it would miss. */
+  public List<Path> files(Path target) {
+    List<Path> files = new ArrayList<>();
+    for (Path place : placesOfPipelines(target)) {
+      filesAt(place)
+          .filter(file -> file.equals(place) || CODE.matcher(file.toString()).matches())
+          .forEach(files::add);
+    }
+    concat(libraries, engines).stream().flatMap(Project::filesAt).forEach(files::add);
+    return files;
+  }
+
+  private static Stream<Path> filesAt(Path place) {
+    return Files.isDirectory(place)
+        ? ClassPaths.filesBelow(place, Integer.MAX_VALUE, "").stream()
+        : Stream.of(place);
   }
 
   /** The SQL files at these places, and those that the jars among {@code compiled} hold. */

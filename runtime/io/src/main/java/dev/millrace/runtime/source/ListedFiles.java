@@ -13,7 +13,6 @@ import dev.millrace.runtime.source.file.ContentHash;
 import dev.millrace.runtime.source.file.FileBytes;
 import dev.millrace.runtime.source.file.FileStamp;
 import dev.millrace.runtime.source.file.ListedFile;
-import dev.millrace.runtime.source.file.UnfinishedFiles;
 import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.storage.Location;
@@ -38,9 +37,9 @@ final class ListedFiles implements OpenSource.FileSet {
     this.alias = alias;
     this.path = path;
     this.options = options;
-    UnfinishedFiles unfinished = new UnfinishedFiles(alias, options);
+
     for (ListedFile found : listed) {
-      Location.Entry entry = unfinished.awaited(found).entry();
+      Location.Entry entry = found.entry();
       // A file of no bytes has no rows yet, and is new once it has some.
       if (entry.size() > 0 || options.format() == FileFormat.BINARY) {
         files.add(new SourceFile(found.relativePath(), entry, FileStamp.of(entry)));

@@ -30,10 +30,21 @@ public final class Sources {
   private final Map<String, String> fileSystemSettings;
   private final Secrets secrets;
   private final ClassLoader classLoader;
+  private final SourceWatcher watcher;
 
   /** Relative paths start at {@code base}, and {@code classLoader} has the user's JDBC drivers. */
   public Sources(
       Path base, Map<String, String> fileSystemSettings, Secrets secrets, ClassLoader classLoader) {
+    this(base, fileSystemSettings, secrets, classLoader, SourceWatcher.NONE);
+  }
+
+  public Sources(
+      Path base,
+      Map<String, String> fileSystemSettings,
+      Secrets secrets,
+      ClassLoader classLoader,
+      SourceWatcher watcher) {
+    this.watcher = watcher;
     this.base = base;
     this.fileSystemSettings = Map.copyOf(fileSystemSettings);
     this.secrets = secrets;
@@ -53,17 +64,33 @@ public final class Sources {
     SourceOptions options = SourceOptions.of(given);
     String path = secrets.expand(OptionRules.address(spec));
     if (path.startsWith("jdbc:")) {
-      Database database = new Database(alias, path, given, secrets, classLoader);
-      if (!given.containsKey("cursor")) {
-        return new OpenSource.Query(Once.of(() -> JdbcSource.of(database, options)));
-      }
-      String cursor = String.valueOf(given.get("cursor"));
-      String lookback = Objects.toString(given.get("lookback"), null);
-      return new OpenSource.Cursor(
-          Once.of(() -> new CursorTable(database, options, cursor, lookback)));
+      return watcher.open(alias, null, unused -> database(alias, path, given, options));
     }
+    return watcher.open(
+        alias,
+        listed(alias, path, () -> listing(alias, null).root(path)),
+        whole -> listed(alias, path, () -> openPath(alias, path, options, whole)));
+  }
+
+  private OpenSource database(
+      String alias, String url, Map<String, Object> given, SourceOptions options) {
+    Database database = new Database(alias, url, given, secrets, classLoader);
+    if (!given.containsKey("cursor")) {
+      return new OpenSource.Query(Once.of(() -> JdbcSource.of(database, options)));
+    }
+    String cursor = String.valueOf(given.get("cursor"));
+    String lookback = Objects.toString(given.get("lookback"), null);
+    return new OpenSource.Cursor(
+        Once.of(() -> new CursorTable(database, options, cursor, lookback)));
+  }
+
+  private interface Look<T> {
+    T take() throws IOException;
+  }
+
+  private <T> T listed(String alias, String path, Look<T> look) {
     try {
-      return openPath(alias, path, options);
+      return look.take();
     } catch (IOException | InvalidPathException e) {
       throw new SourceException(alias, secrets.mask(path + " cannot be listed: " + e), e);
     }
@@ -102,7 +129,9 @@ public final class Sources {
     return new FileListing(alias, format, text -> Location.parse(text, base, fileSystemSettings));
   }
 
-  private OpenSource openPath(String alias, String path, SourceOptions options) throws IOException {
+  private OpenSource openPath(
+      String alias, String path, SourceOptions options, SourceWatcher.WholeFiles whole)
+      throws IOException {
     FileListing listing = listing(alias, options.format());
     Optional<Location.Entry> named = listing.find(path);
     if (named.isPresent()
@@ -115,7 +144,7 @@ public final class Sources {
       throw new SourceException(
           alias, path + " is not a Delta table, which its options 'version' or 'format' ask for.");
     }
-    return new ListedFiles(alias, secrets.mask(path), files, options);
+    return new ListedFiles(alias, secrets.mask(path), whole.among(alias, options, files), options);
   }
 
   private static OpenSource table(String alias, Location folder, SourceOptions options) {

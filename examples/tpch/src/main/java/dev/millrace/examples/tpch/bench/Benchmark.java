@@ -48,6 +48,8 @@ public final class Benchmark {
     groups.put("fanout", StoredGroups::fanOut);
     groups.put("shop", StoredGroups::shop);
     groups.put("preview", PreviewGroup::run);
+    groups.put("watch", WatchGroup::ofLandings);
+    groups.put("watch-preview", WatchGroup::ofSaves);
     groups.put("load", StoredGroups::load);
     groups.put("warm", WarmGroup::run);
     groups.put("operations", LocalGroups::operations);

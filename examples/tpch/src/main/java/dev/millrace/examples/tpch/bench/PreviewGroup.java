@@ -112,7 +112,7 @@ final class PreviewGroup {
     return new Measurement(program.run(export).seconds(), digest(export));
   }
 
-  private static Digest digest(Path export) throws IOException {
+  static Digest digest(Path export) throws IOException {
     ObjectMapper json = new ObjectMapper();
     Digest digest = Digest.NONE;
     try (Stream<Path> files = Files.walk(export)) {

@@ -69,10 +69,16 @@ public final class FileListing {
         : List.of(new ListedFile(entry.location().name(), entry));
   }
 
+  /** The path itself, or the folder in which its wildcards start. */
+  public Location root(String path) throws IOException {
+    int cut = patternStart(path);
+    return locate.apply(cut == 0 ? "." : path.substring(0, cut));
+  }
+
   /** The files that the glob matches, and those in the folders that it matches. */
   public List<ListedFile> matching(String glob) throws IOException {
     int cut = patternStart(glob);
-    Location folder = locate.apply(cut == 0 ? "." : glob.substring(0, cut));
+    Location folder = root(glob);
     if (cut == glob.length() || folder.stat().isEmpty()) {
       throw missing(folder);
     }

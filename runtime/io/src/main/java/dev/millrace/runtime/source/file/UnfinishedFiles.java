@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
@@ -26,13 +27,23 @@ public final class UnfinishedFiles {
   private final String alias;
   private final SourceOptions options;
 
-  public UnfinishedFiles(String alias, SourceOptions options) {
+  private UnfinishedFiles(String alias, SourceOptions options) {
     this.alias = alias;
     this.options = options;
   }
 
+  public static List<ListedFile> awaitAll(
+      String alias, SourceOptions options, List<ListedFile> listed) throws IOException {
+    UnfinishedFiles unfinished = new UnfinishedFiles(alias, options);
+    List<ListedFile> finished = new ArrayList<>();
+    for (ListedFile file : listed) {
+      finished.add(unfinished.awaited(file));
+    }
+    return finished;
+  }
+
   /** The file as it is once it has stayed the same for the time that the options give. */
-  public ListedFile awaited(ListedFile file) throws IOException {
+  private ListedFile awaited(ListedFile file) throws IOException {
     Location.Entry entry = file.entry();
     Instant quietSince = Collections.min(List.of(Instant.ofEpochMilli(entry.modified()), started));
     if (isOver(quietSince, options.settleTime())
@@ -41,7 +52,7 @@ public final class UnfinishedFiles {
       return file;
     }
     while (!isOver(quietSince, options.settleTime())) {
-      pause();
+      pause(POLL_MILLIS);
       Location.Entry now =
           entry
               .location()
@@ -85,9 +96,9 @@ public final class UnfinishedFiles {
     return !Instant.now().isBefore(since.plus(time));
   }
 
-  private static void pause() throws IOException {
+  public static void pause(long millis) throws IOException {
     try {
-      Thread.sleep(POLL_MILLIS);
+      Thread.sleep(millis);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new InterruptedIOException();

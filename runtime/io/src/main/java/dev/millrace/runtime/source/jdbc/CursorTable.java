@@ -4,6 +4,8 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,5 +55,20 @@ public final class CursorTable {
                 this,
                 position == null ? CursorPosition.START : CursorPosition.parse(position),
                 identity));
+  }
+
+  /** The number of rows and the highest cursor as they are now, which new rows change. */
+  public String extent() {
+    Database database = query.database();
+    return database.transaction(
+        connection -> {
+          String from = " FROM (" + database.select(connection) + "\n) q";
+          try (PreparedStatement count = Database.prepare(connection, "SELECT COUNT(*)" + from);
+              ResultSet result = count.executeQuery()) {
+            return (result.next() ? result.getLong(1) : 0)
+                + " rows up to "
+                + cursor.highest(from, connection);
+          }
+        });
   }
 }

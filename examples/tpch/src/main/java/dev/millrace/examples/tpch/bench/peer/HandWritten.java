@@ -4,6 +4,7 @@ import static org.apache.spark.sql.functions.col;
 
 import dev.millrace.examples.tpch.bench.pipeline.Chain;
 import dev.millrace.examples.tpch.bench.pipeline.FanOut;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -36,7 +37,7 @@ public final class HandWritten {
     this.warehouse = warehouse;
   }
 
-  public static void main(String[] arguments) {
+  public static void main(String[] arguments) throws IOException {
     SparkSession spark = Sessions.withDelta(arguments[0].equals("tuned-chain") ? TUNED : Map.of());
     HandWritten program = new HandWritten(spark, Path.of(arguments[2]));
     switch (arguments[0]) {
@@ -44,6 +45,8 @@ public final class HandWritten {
       case "fanout" -> program.fanOut(arguments[1]);
       case "load" -> program.load(arguments[1]);
       case "shop" -> HandWrittenShop.run(program, Path.of(arguments[1]));
+      case "warm-shop" ->
+          HandWrittenShop.follow(program, Path.of(arguments[1]), Path.of(arguments[3]));
       default -> throw new IllegalArgumentException("No program " + arguments[0]);
     }
     spark.stop();
@@ -67,6 +70,10 @@ public final class HandWritten {
         .mode("overwrite")
         .partitionBy(partitionBy)
         .save(warehouse.resolve(name).toString());
+  }
+
+  void append(Dataset<Row> rows, String name) {
+    rows.write().format("delta").mode("append").save(warehouse.resolve(name).toString());
   }
 
   private void chain(String input) {

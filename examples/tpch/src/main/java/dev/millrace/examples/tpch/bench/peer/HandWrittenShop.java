@@ -13,28 +13,52 @@ import static org.apache.spark.sql.functions.row_number;
 import static org.apache.spark.sql.functions.sum;
 import static org.apache.spark.sql.functions.year;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.expressions.Window;
 
-/** The first build of the shop example, as a plain Spark and Delta program. */
+/** The shop example as a plain Spark and Delta program. */
 final class HandWrittenShop {
   private HandWrittenShop() {}
 
   static void run(HandWritten job, Path data) {
-    Dataset<Row> raw =
-        job.csv(data.resolve("orders").toString()).withColumn("status", lower(col("status")));
+    orders(job, data.resolve("orders"), job::store);
+    customers(job, data);
+    reports(job, data);
+  }
+
+  /** After the first build, takes each folder of new orders in turn, and prints its seconds. */
+  static void follow(HandWritten job, Path data, Path batches) throws IOException {
+    run(job, data);
+    try (Stream<Path> folders = Files.list(batches)) {
+      for (Path batch : folders.sorted().toList()) {
+        long started = System.nanoTime();
+        orders(job, batch, job::append);
+        reports(job, data);
+        System.out.println((System.nanoTime() - started) / 1e9);
+      }
+    }
+  }
+
+  private static void orders(HandWritten job, Path files, BiConsumer<Dataset<Row>, String> write) {
+    Dataset<Row> raw = job.csv(files.toString()).withColumn("status", lower(col("status")));
     Dataset<Row> valid = raw.filter("quantity > 0 OR quantity IS NULL");
     if (!valid.groupBy("order_id").count().filter("count > 1 OR order_id IS NULL").isEmpty()) {
       throw new IllegalStateException("order_id is not a key");
     }
-    job.store(
+    write.accept(
         raw.filter("quantity <= 0").withColumn("failed_checks", expr("'positive_quantity'")),
         "rejects");
-    job.store(valid, "orders");
-    Dataset<Row> orders = job.table("orders");
+    write.accept(valid, "orders");
+  }
+
+  private static void customers(HandWritten job, Path data) {
     job.store(
         job.csv(
                 data.resolve("customers").toString(),
@@ -45,6 +69,10 @@ final class HandWrittenShop {
             .filter("age = 1")
             .drop("age"),
         "customers");
+  }
+
+  private static void reports(HandWritten job, Path data) {
+    Dataset<Row> orders = job.table("orders");
     Dataset<Row> customers = job.table("customers");
     Dataset<Row> paid =
         orders
@@ -91,5 +119,6 @@ final class HandWrittenShop {
             .join(paid.filter("contains(product, 'kettle')"), "customer_id", "left_anti")
             .select("customer_id", "name", "country"),
         "without_kettle");
+    paid.unpersist();
   }
 }

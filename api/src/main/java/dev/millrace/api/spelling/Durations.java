@@ -1,4 +1,4 @@
-package dev.millrace.api;
+package dev.millrace.api.spelling;
 
 import java.time.Duration;
 import java.time.format.DateTimeParseException;
@@ -6,8 +6,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads lengths of time as people write them. */
-final class Durations {
-  static final String FORM = "a length of time such as 90s, 15m or 2h";
+public final class Durations {
+  public static final String FORM = "a length of time such as 90s, 15m or 2h";
 
   private static final Pattern SHORT = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)");
 
@@ -18,7 +18,7 @@ final class Durations {
    *
    * @throws DateTimeParseException for any other text
    */
-  static Duration parse(String text) {
+  public static Duration parse(String text) {
     Matcher matcher = SHORT.matcher(text);
     if (!matcher.matches()) {
       return Duration.parse(text);
