@@ -2,6 +2,7 @@ package dev.millrace.api.spi;
 
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Term;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -33,6 +34,11 @@ public interface Source {
    */
   default Optional<ParquetFiles> parquetFiles() {
     return Optional.empty();
+  }
+
+  /** This source, perhaps without files that are known to have no row that passes all filters. */
+  default Source narrowed(List<Term> filters) {
+    return this;
   }
 
   /** Every row and column, in order. */

@@ -3,6 +3,7 @@ package dev.millrace.runtime;
 import static dev.millrace.api.frame.Functions.avg;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.countDistinct;
+import static dev.millrace.api.frame.Functions.countIf;
 import static dev.millrace.api.frame.Functions.currentDate;
 import static dev.millrace.api.frame.Functions.desc;
 import static dev.millrace.api.frame.Functions.lit;
@@ -266,5 +267,20 @@ class MaintenanceTest extends RigFixture {
     assertThat(afterAdding(ALWAYS, 30).incremental()).isTrue();
 
     assertThat(rig.rows("log")).containsExactly("22", "22", "30");
+  }
+
+  @Test
+  void aNewGroupWithNothingToCountCountsZero() {
+    rig.with(
+            derived(
+                in ->
+                    in.frame("in")
+                        .groupBy(col("id").mod(10).as("digit"))
+                        .agg(countIf(col("id").gt(20)).as("large"))))
+        .run(ALWAYS);
+
+    assertThat(afterAdding(ALWAYS, 3).incremental()).isTrue();
+
+    assertThat(rig.rows("out")).containsExactly("1|0", "2|1", "3|0");
   }
 }

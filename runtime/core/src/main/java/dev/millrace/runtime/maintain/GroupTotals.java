@@ -247,6 +247,10 @@ final class GroupTotals implements Summary {
     } else {
       value = Casts.to(part.arguments().get(0), part.type());
     }
-    return part.filter() == null ? value : Calls.of(ScalarFunction.CASE, part.filter(), value);
+    Term taken =
+        part.filter() == null ? value : Calls.of(ScalarFunction.CASE, part.filter(), value);
+    return part.function() == AggregateFunction.COUNT
+        ? Calls.of(ScalarFunction.COALESCE, taken, ZERO)
+        : taken;
   }
 }

@@ -4,9 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.DataException;
-import dev.millrace.api.optimize.Estimate;
-import dev.millrace.api.optimize.Estimator;
-import dev.millrace.api.optimize.Optimizer;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.runtime.export.Format;
@@ -94,11 +91,7 @@ public final class Refresh {
       throw new MustRebuild("it reads the clock");
     }
     // A join's keys may be written in a later filter.
-    Estimator sizes =
-        new Estimator(
-            leaf ->
-                leaf instanceof Plan.Scan scan ? Estimate.of(scan.source()) : new Estimate(1, 1));
-    return new Refresh(Optimizer.optimize(plan, sizes), helpers, mode);
+    return new Refresh(Evaluation.optimized(plan), helpers, mode);
   }
 
   /** This rebuild, for an output that would be maintained if it had its helper data. */

@@ -1,6 +1,7 @@
 package dev.millrace.runtime.parquet;
 
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.plan.Term;
 import dev.millrace.api.spi.ParquetFiles;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
@@ -58,11 +59,20 @@ final class ParquetSource implements Source {
 
   @Override
   public List<Split> splits(ScanRequest request) {
-    return files.parallelStream()
-        .filter(
-            file ->
-                Skipping.mayMatch(request.filters(), column -> range(file, column, file.ranges())))
+    return mayMatch(request.filters()).parallelStream()
         .flatMap(file -> splits(file, request).stream())
+        .toList();
+  }
+
+  @Override
+  public Source narrowed(List<Term> filters) {
+    List<StoredFile> left = mayMatch(filters);
+    return left.size() == files.size() ? this : new ParquetSource(name, layout, left);
+  }
+
+  private List<StoredFile> mayMatch(List<Term> filters) {
+    return files.parallelStream()
+        .filter(file -> Skipping.mayMatch(filters, column -> range(file, column, file.ranges())))
         .toList();
   }
 

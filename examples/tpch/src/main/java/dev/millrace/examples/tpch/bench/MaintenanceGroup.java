@@ -69,7 +69,17 @@ public final class MaintenanceGroup {
   }
 
   static void single(Bench bench) throws Exception {
-    Measurements times = measure(bench, SINGLE, Change.values());
+    Measurements times =
+        measure(
+            bench,
+            SINGLE,
+            Change.NONE,
+            Change.INSERTS,
+            Change.INSERTS,
+            Change.INSERTS,
+            Change.MIXED,
+            Change.MANY,
+            Change.HALF);
     for (Change change : Change.values()) {
       for (String query : SINGLE) {
         Goal goal =
