@@ -24,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  * otherwise stops until the user names a way on.
  */
 public final class Decider {
-  private static final String UNFINISHED = "its last run did not finish";
 
   private final Situation situation;
   private final Request request;
@@ -67,7 +66,8 @@ public final class Decider {
       return Optional.empty();
     }
     Decider decider = new Decider(situation, run.request());
-    return Conflicts.inAppend(situation, from, output, decider.repetition().isPresent())
+    return Conflicts.inAppend(
+            situation, from, output, Reasons.repetition(situation, decider.request).isPresent())
         .map(conflict -> decider.stop(conflict.cause() + ". " + conflict.advice(), false));
   }
 
@@ -113,7 +113,7 @@ public final class Decider {
             .or(
                 () ->
                     Optional.of("the rows that it has appended")
-                        .filter(rows -> !situation.isIncremental() && appends()));
+                        .filter(rows -> !situation.isIncremental() && situation.appends()));
     loss.ifPresent(
         rows ->
             warnings.add(
@@ -138,7 +138,9 @@ public final class Decider {
     if (last.accumulates()
         || (!situation.isIncremental()
             && !situation.outputs().stream().anyMatch(Situation.Output::isKeyed))) {
-      conflicts.addAll(Conflicts.find(situation, losses, last, repetition().isPresent()));
+      conflicts.addAll(
+          Conflicts.find(
+              situation, losses, last, Reasons.repetition(situation, request).isPresent()));
     } else if (losses.irreplaceable().isEmpty()
         || (situation.isIncremental()
             && !situation.outputs().stream().allMatch(Situation.Output::isKeyed))) {
@@ -163,7 +165,7 @@ public final class Decider {
                 "'" + dataset.name() + "' has rows but no readable build record",
                 "If it had one, put back its _millrace folder, since any other way on reads the inputs from their start.",
                 true))
-        .filter(conflict -> situation.isIncremental() || appends());
+        .filter(conflict -> situation.isIncremental() || situation.appends());
   }
 
   private Optional<String> objectionToRebuild(List<Conflict> conflicts) {
@@ -198,7 +200,9 @@ public final class Decider {
 
   private Decision goOn(List<Conflict> accepted) {
     if (request.release() != null
-        && (last == null || !last.accumulates() || unfinished().isPresent())) {
+        && (last == null
+            || !last.accumulates()
+            || new Reasons(situation, request, last).unfinished().isPresent())) {
       return new Decision.Stop("it has no finished build to add rows to. Run it first.", List.of());
     }
     if (last == null) {
@@ -221,11 +225,8 @@ public final class Decider {
             .isEmpty()) {
       return rebuild("the checks of its inputs changed");
     }
-    Optional<String> fresh =
-        repetition()
-            .or(() -> situation.newsSince(last))
-            .or(this::unfinished)
-            .or(() -> volatility().filter(reason -> !appends()));
+    Reasons reasons = new Reasons(situation, request, last);
+    Optional<String> fresh = reasons.news();
     Optional<String> reason =
         Optional.ofNullable(request.restate())
             .map(rows -> "rows are restated where " + rows)
@@ -235,7 +236,7 @@ public final class Decider {
                         .findFirst()
                         .map(conflict -> "its rows are kept although " + conflict.cause()))
             .or(() -> fresh)
-            .or(this::staleness);
+            .or(reasons::staleness);
     if (reason.isEmpty()) {
       return new Decision.Current(
           Recipes.changesCode(last, situation)
@@ -250,93 +251,6 @@ public final class Decider {
           true);
     }
     return run(scope, reason.get(), repeats);
-  }
-
-  /** Why even a transform that appends runs again on the same input. */
-  private Optional<String> repetition() {
-    if (request.force()) {
-      return Optional.of("forced");
-    }
-    if (situation.transform().always()) {
-      return Optional.of("it is marked always");
-    }
-    return situation.transform().fetches() ? Optional.of("it has no input") : Optional.empty();
-  }
-
-  private Optional<String> unfinished() {
-    return Optional.of(UNFINISHED)
-        .filter(
-            reason ->
-                requireNonNull(last).stage() == Build.Stage.RESUMABLE
-                    || situation.datasets().stream().anyMatch(dataset -> dataset.open() != null));
-  }
-
-  /** Why the same input may give other rows, which is no reason to append it again. */
-  private Optional<String> volatility() {
-    return situation
-        .alwaysRuns()
-        .or(() -> Optional.ofNullable(requireNonNull(last).provenance().hiddenInput()));
-  }
-
-  /** Why it runs with nothing new to append. */
-  private Optional<String> staleness() {
-    Build from = requireNonNull(last);
-    if (from.recipe().isKnown() && Recipes.changesChecks(from.recipe(), situation)) {
-      return Optional.of("its checks changed");
-    }
-    for (DatasetState dataset : situation.datasets()) {
-      boolean isOutput =
-          situation.outputs().stream().anyMatch(output -> output.name().equals(dataset.name()));
-      if (dataset.build() == null
-          || situation.outputs().stream()
-              .anyMatch(output -> output.name().equals(dataset.name()) && !output.isBuilt())) {
-        return Optional.of(
-            "'"
-                + dataset.name()
-                + (dataset.exists() ? "' has no build record" : "' has not been built"));
-      }
-      if ((isOutput || !from.accumulates()) && !dataset.isIntact()) {
-        return Optional.of("'" + dataset.name() + "' was changed by someone else");
-      }
-      if (isOutput && !dataset.build().id().equals(from.id())) {
-        return Optional.of("its outputs come from different builds");
-      }
-    }
-    boolean overwrites =
-        situation.outputs().stream().anyMatch(output -> output.mode() != WriteMode.APPEND)
-            || situation.outputs().isEmpty();
-    if (overwrites
-        && !(situation.isIncremental() && from.accumulates())
-        && (Recipes.changesCode(from, situation) || isRedeclared(from))) {
-      return Optional.of("its code, parameters or options changed");
-    }
-
-    if (!situation.isIncremental()
-        && !situation.outputs().stream().allMatch(Situation.Output::appends)
-        && volatility().isPresent()) {
-      return volatility();
-    }
-    return Optional.of(
-            request.fullRefresh() && !situation.accumulates()
-                ? "full refresh"
-                : "its checks use the clock")
-        .filter(
-            reason ->
-                situation.step().checksUseClock()
-                    || (request.fullRefresh() && !situation.accumulates()));
-  }
-
-  private boolean isRedeclared(Build from) {
-    return !from.recipe().key().equals(situation.step().buildKey())
-        && ((from.recipe().semanticVersion() != null) != situation.isIncremental()
-            || situation.outputs().stream()
-                .anyMatch(
-                    output ->
-                        output.role().mode() != output.mode()
-                            || !output
-                                .role()
-                                .partitionBy()
-                                .equals(output.declared().partitionBy())));
   }
 
   private boolean bringsBackErasedRows(Build from, boolean repeats) {
@@ -403,9 +317,5 @@ public final class Decider {
         isKeepable ? List.of(WayOn.values()) : List.of(WayOn.FULL_REFRESH),
         situation.step(),
         request);
-  }
-
-  private boolean appends() {
-    return situation.outputs().stream().anyMatch(Situation.Output::appends);
   }
 }

@@ -8,7 +8,6 @@ import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
-import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.source.Once;
 import dev.millrace.runtime.store.Build;
@@ -25,7 +24,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
@@ -157,6 +155,10 @@ public final class Situation {
     return transform().incremental().isPresent();
   }
 
+  boolean appends() {
+    return outputs.stream().anyMatch(Output::appends);
+  }
+
   /** Whether some output builds on its earlier rows. */
   boolean accumulates() {
     return isIncremental()
@@ -189,6 +191,10 @@ public final class Situation {
 
   List<Input> inputs() {
     return inputs;
+  }
+
+  public Readings readings() {
+    return new Readings(this);
   }
 
   List<Input> drivingInputs() {
@@ -320,98 +326,5 @@ public final class Situation {
             .map(input -> since(build, input).change().reason())
             .toList();
     return news.isEmpty() ? Optional.empty() : Optional.of(String.join("; ", news));
-  }
-
-  /** By alias, the inputs that are read from where the last build left off, under this decision. */
-  public Map<String, PinnedInput.Progress> resumed(Decision decision) {
-    Optional<Build> from =
-        decision instanceof Decision.Run run
-            ? Optional.ofNullable(run.from()).filter(build -> run.isIncremental())
-            : lastBuild().filter(build -> decision instanceof Decision.Current && isIncremental());
-    return from.map(
-            build ->
-                drivingInputs().stream()
-                    .collect(Collectors.toMap(Input::alias, input -> since(build, input))))
-        .orElse(Map.of());
-  }
-
-  /**
-   * The aliases of the inputs whose rows this run reads for the first time, or stores once more.
-   */
-  public Set<String> newlyRead(Decision.Run run) {
-    Build from = run.from();
-    if (from == null || from.stage() == Build.Stage.RESUMABLE) {
-      return Set.of();
-    }
-    boolean appendsAll = run.satisfied().isEmpty() && outputs.stream().anyMatch(Output::appends);
-    return inputs.stream()
-        .filter(
-            input ->
-                resumesInputs()
-                    ? input.drives()
-                    : appendsAll && (input.drives() || hasNews(from, input)))
-        .map(Input::alias)
-        .collect(Collectors.toSet());
-  }
-
-  /**
-   * By alias, the inputs that have more new files than one build may take, each without those that
-   * must wait. The batches of a failed run keep their files.
-   */
-  public Map<String, PinnedInput> nextPieces() {
-    Map<String, PinnedInput> pieces = new HashMap<>();
-    for (Input input : isIncremental() ? drivingInputs() : List.<Input>of()) {
-      if (input.pinned() instanceof FileInput files && files.mayHaveBacklog()) {
-        List<PinnedInput.Progress> failed =
-            datasets.stream()
-                .map(DatasetState::open)
-                .filter(Objects::nonNull)
-                .map(open -> since(open.build(), input))
-                .toList();
-        files
-            .nextPiece(since(lastBuild().orElse(null), input), failed)
-            .ifPresent(piece -> pieces.put(input.alias(), piece));
-      }
-    }
-    return pieces;
-  }
-
-  /** All rows of an input, in the batches in which builds have read them. */
-  public List<Source> batches(String alias) {
-    Input input =
-        inputs.stream().filter(each -> each.alias().equals(alias)).findFirst().orElseThrow();
-    return since(lastBuild().orElse(null), input).batches(false);
-  }
-
-  /** The build that a run records. Inputs are marked now, before any is read. */
-  public Build nextBuild(Decision.Run run) {
-    if (run.request().release() != null) {
-      return requireNonNull(run.from());
-    }
-    // A rebuild too compares the inputs with the last build, which spares hashing their files
-    // again.
-    Build from = run.from() == null ? lastBuild().orElse(null) : run.from();
-    Map<String, InputPosition> positions = new LinkedHashMap<>();
-    for (Input input : inputs) {
-      positions.put(
-          input.alias(), since(from, input).position(run.isIncremental() && input.drives()));
-    }
-    if (from != null && run.isIncremental()) {
-      // An input that is left out keeps its position, so that it is not read twice if it returns.
-      for (String alias : new Losses(this, from).drivers(from)) {
-        if (inputs.stream().noneMatch(input -> aliasIn(from, input).equals(Optional.of(alias)))) {
-          positions.put(alias, requireNonNull(from.inputs().get(alias)));
-        }
-      }
-    }
-    return new Build(
-        UUID.randomUUID().toString(),
-        step.name(),
-        Build.Stage.FINISHED,
-        recipe(),
-        accumulates(),
-        positions,
-        Map.of(),
-        run.provenance());
   }
 }

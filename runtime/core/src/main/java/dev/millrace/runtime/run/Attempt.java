@@ -140,7 +140,7 @@ final class Attempt implements CommitGate {
       run.engines().start(step.engine());
     }
     // Files are hashed while the engine may still be starting.
-    Build build = situation == null ? UNRECORDED : situation.nextBuild(decision);
+    Build build = situation == null ? UNRECORDED : situation.readings().nextBuild(decision);
     Callable<Boolean> work =
         () -> {
           work(build);
@@ -157,7 +157,8 @@ final class Attempt implements CommitGate {
   }
 
   private void work(Build build) throws Exception {
-    InputViews inputs = inputs(situation == null ? Map.of() : situation.resumed(decision));
+    InputViews inputs =
+        inputs(situation == null ? Map.of() : situation.readings().resumed(decision));
     Call call = new Call(step, engine, context, inputs, verdicts, run.secrets());
     if (!writes || step.definition().datasets().isEmpty()) {
       call.run(Call.Destination.NOWHERE);
@@ -174,7 +175,7 @@ final class Attempt implements CommitGate {
             situation == null || quarantine != null
                 ? build
                 : build.ending(true, context.savedState().values()),
-            situation == null ? Set.of() : inputs.named(situation.newlyRead(decision)),
+            situation == null ? Set.of() : inputs.named(situation.readings().newlyRead(decision)),
             situation == null
                 ? step.definition().datasets().stream().map(run.pins()::state).toList()
                 : situation.datasets(),

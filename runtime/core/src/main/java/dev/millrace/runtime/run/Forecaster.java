@@ -151,7 +151,10 @@ public final class Forecaster {
     try {
       Situation situation = situations.of(step);
       Decision decision = decisions.of(step, situation);
-      situation.resumed(decision).forEach((alias, progress) -> pins.resume(step, alias, progress));
+      situation
+          .readings()
+          .resumed(decision)
+          .forEach((alias, progress) -> pins.resume(step, alias, progress));
       Entry entry = entry(step, decision);
       boolean isCertain = entry.action() == Action.SNAPSHOT || entry.action() == Action.STOP;
       if (later.isPresent() && (!isCertain || heldUp.contains(step))) {

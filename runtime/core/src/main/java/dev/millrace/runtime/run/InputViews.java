@@ -110,7 +110,7 @@ final class InputViews {
             input.name(),
             View.of(
                 pinned.hasVersions() || !rereads ? all : engine.retain(all),
-                isAdded(input) ? () -> situations.of(step).batches(alias) : List::of));
+                isAdded(input) ? () -> situations.of(step).readings().batches(alias) : List::of));
       } else {
         noteBadRows(input, binding, progress::addedBadRows);
         progress

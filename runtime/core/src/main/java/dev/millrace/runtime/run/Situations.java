@@ -92,7 +92,7 @@ final class Situations {
   Situation nextPiece(Step step) {
     pieces.remove(step);
     Situation whole = of(step);
-    Map<String, PinnedInput> next = whole.nextPieces();
+    Map<String, PinnedInput> next = whole.readings().nextPieces();
     if (next.isEmpty()) {
       return whole;
     }

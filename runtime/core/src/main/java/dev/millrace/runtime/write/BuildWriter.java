@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.CheckSpec;
 import dev.millrace.api.DatasetName;
-import dev.millrace.api.MillraceException;
 import dev.millrace.api.OutputSpec;
 import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
@@ -13,13 +12,10 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.TableChange;
 import dev.millrace.runtime.check.Checker;
-import dev.millrace.runtime.check.Frames;
 import dev.millrace.runtime.check.Verdicts;
 import dev.millrace.runtime.decide.Decision;
 import dev.millrace.runtime.decide.Effect;
-import dev.millrace.runtime.decide.Request;
 import dev.millrace.runtime.decide.SavedState;
-import dev.millrace.runtime.decide.WayOn;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.plan.Step;
 import dev.millrace.runtime.store.Build;
@@ -275,7 +271,11 @@ public final class BuildWriter implements AutoCloseable {
         && rows.mode() == WriteMode.REPLACE_PARTITIONS
         && output.store().wholePartitions()
         && decision.isIncremental()) {
-      requireWholePartitions(output, revision);
+      build =
+          build.with(
+              build
+                  .provenance()
+                  .holding(WholePartitions.admit(step, decision.request(), output, revision)));
     }
     Proposal.Rows whole = all == null ? null : all.rows().get(output.name());
     if (all != null && whole != null && restated != null) {
@@ -295,75 +295,10 @@ public final class BuildWriter implements AutoCloseable {
     }
   }
 
-  /**
-   * A batch for a stored partition may be its correction or its late rest, and only the user knows.
-   */
-  private void requireWholePartitions(OutputWriter output, Revision revision) {
-    Request request = decision.request();
-    if (!(request.force() && step.isNamed())) {
-      output
-          .partitionThatLosesRows(revision, request.restate())
-          .ifPresent(
-              partition -> {
-                throw new MillraceException(
-                    """
-                    Cannot write '%s': the new rows of the partition %s lack some of its stored rows, which they would wipe. To go on:
-                      %s --restate "PREDICATE" --select %s   # makes the partitions that match again from all input
-                      %3$s --force --select %4$s   # replaces them by the new rows\
-                    """
-                        .formatted(
-                            output.store().dataset(),
-                            partition,
-                            request.command(),
-                            WayOn.quote(step.name())));
-              });
-    }
-    if (request.restate() == null
-        && output
-            .dataset()
-            .rows()
-            .filter(stored -> revision.evictions().get(0).from(stored).limit(1).count() > 0)
-            .isPresent()) {
-      build =
-          build.with(
-              build
-                  .provenance()
-                  .holding(
-                      "the replacing of partitions of '"
-                          + output.store().dataset()
-                          + "' by later ones"));
-    }
-  }
-
   private void stageRejects(
       Proposal given, @Nullable Proposal all, Map<DatasetWriter, DatasetWriter.Write> writes) {
-    Map<DatasetName, List<Verdicts.Rejects>> added = Rejects.take(given.verdicts());
-    Map<DatasetName, List<Verdicts.Rejects>> rebuilt =
-        all == null ? Map.of() : Rejects.take(all.verdicts());
     Expr restated = decision.request().restate();
-    for (DatasetName name : step.definition().quarantines()) {
-      DatasetWriter quarantine = datasets.get(name);
-      List<Verdicts.Rejects> rejects = added.get(name);
-      Frame again =
-          rebuilt.containsKey(name)
-              ? quarantine.fit(
-                  Rejects.toAdd(name, Optional.empty(), rebuilt.get(name), each -> true))
-              : null;
-      Frame rows =
-          rejects == null
-              ? null
-              : quarantine.fit(
-                  Rejects.toAdd(name, quarantine.rows(), rejects, each -> isNew(each, given)));
-      if (again != null && restated != null) {
-        writes.put(
-            quarantine,
-            quarantine.stage(
-                Revision.adding(rows == null ? Frames.empty(again) : rows)
-                    .restating(restated, again)));
-      } else if (rows != null) {
-        writes.put(quarantine, quarantine.stage(Revision.adding(rows)));
-      }
-    }
+    Rejects.stage(datasets, given, each -> isNew(each, given), all, restated, writes);
   }
 
   /**

@@ -4,7 +4,6 @@ import dev.millrace.api.StoreSpec;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
-import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.TableChange;
 import dev.millrace.runtime.check.Checker;
@@ -162,30 +161,6 @@ record OutputWriter(
     if (store.mode().isKeyed() && !isOwn) {
       dataset.rows().ifPresent(rows -> StoredKeys.requireFit(store, rows, log()));
     }
-  }
-
-  /**
-   * One stored row that the revision's partitions replace, and that is not among their new rows.
-   */
-  Optional<String> partitionThatLosesRows(Revision revision, @Nullable Expr restated) {
-    return dataset
-        .rows()
-        .flatMap(
-            stored -> {
-              Frame replaced =
-                  revision
-                      .evictions()
-                      .get(0)
-                      .from(Frames.conform(stored, revision.insert().schema()));
-              Frame lost =
-                  Frames.matching(
-                      restated == null ? replaced : new Eviction.Where(restated).sparing(replaced),
-                      revision.insert(),
-                      JoinType.ANTI);
-              return Frames.rows(Frames.select(lost, store.partitionBy()).limit(1)).stream()
-                  .findFirst()
-                  .map(row -> Changes.describe(store.partitionBy(), row));
-            });
   }
 
   /** Says so if the table keeps another partitioning than the declared one. */

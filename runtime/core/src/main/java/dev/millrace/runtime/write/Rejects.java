@@ -1,6 +1,7 @@
 package dev.millrace.runtime.write;
 
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.frame.Expr;
 import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.runtime.check.Frames;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that a build adds to its quarantines. */
 final class Rejects {
@@ -21,7 +23,7 @@ final class Rejects {
    * All of the rejects of rows that are read for the first time, and of the others those that are
    * not {@code stored} already.
    */
-  static Frame toAdd(
+  private static Frame toAdd(
       DatasetName quarantine,
       Optional<Frame> stored,
       List<Verdicts.Rejects> all,
@@ -37,6 +39,38 @@ final class Rejects {
             .map(rows -> notYetIn(quarantine, stored.orElseThrow(), rows));
     Stream<Frame> fresh = all.stream().filter(doubtful.negate()).map(Verdicts.Rejects::rows);
     return union(quarantine, Stream.concat(fresh, again.stream())).orElseThrow();
+  }
+
+  /** Stages a call's rejects, and in a restatement those of the call over {@code all} input. */
+  static void stage(
+      Destinations datasets,
+      Proposal given,
+      Predicate<Verdicts.Rejects> isNew,
+      @Nullable Proposal all,
+      @Nullable Expr restated,
+      Map<DatasetWriter, DatasetWriter.Write> writes) {
+    Map<DatasetName, List<Verdicts.Rejects>> added = take(given.verdicts());
+    Map<DatasetName, List<Verdicts.Rejects>> rebuilt =
+        all == null ? Map.of() : take(all.verdicts());
+    for (DatasetWriter quarantine : datasets.all()) {
+      DatasetName name = quarantine.name();
+      List<Verdicts.Rejects> rejects = added.get(name);
+      Frame again =
+          rebuilt.containsKey(name)
+              ? quarantine.fit(toAdd(name, Optional.empty(), rebuilt.get(name), each -> true))
+              : null;
+      Frame rows =
+          rejects == null ? null : quarantine.fit(toAdd(name, quarantine.rows(), rejects, isNew));
+      if (again != null && restated != null) {
+        writes.put(
+            quarantine,
+            quarantine.stage(
+                Revision.adding(rows == null ? Frames.empty(again) : rows)
+                    .restating(restated, again)));
+      } else if (rows != null) {
+        writes.put(quarantine, quarantine.stage(Revision.adding(rows)));
+      }
+    }
   }
 
   /** Stages rejects that the quarantine cannot have yet. */
