@@ -114,8 +114,12 @@ final class AnnotatedTransform {
           ? new StoreSpec(new DatasetName(name), WriteMode.AUTO, shared, KeySpec.NONE, false)
           : null;
     }
+    DatasetName dataset = new DatasetName(output.value().isEmpty() ? name : output.value());
+    for (Output.Column column : output.columns()) {
+      builder.describeColumn(dataset.alias(), column.name(), column.description());
+    }
     return new StoreSpec(
-        new DatasetName(output.value().isEmpty() ? name : output.value()),
+        dataset,
         output.mode(),
         output.partitionBy().length == 0 ? shared : List.of(output.partitionBy()),
         new KeySpec(

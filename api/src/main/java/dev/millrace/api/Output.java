@@ -44,4 +44,17 @@ public @interface Output {
    * REPLACE_PARTITIONS} may be fed by added rows.
    */
   boolean wholePartitions() default false;
+
+  /** Descriptions of columns, for the table's Delta schema and the report. */
+  Column[] columns() default {};
+
+  /** What a stored column holds. */
+  @Documented
+  @Retention(RetentionPolicy.RUNTIME)
+  @Target({})
+  @interface Column {
+    String name();
+
+    String description();
+  }
 }

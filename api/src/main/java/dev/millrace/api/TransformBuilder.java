@@ -5,6 +5,7 @@ import java.lang.reflect.Method;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +27,7 @@ public final class TransformBuilder {
   final List<InputSpec> inputs = new ArrayList<>();
   final List<OutputSpec> outputs = new ArrayList<>();
   final Map<Object, Class<?>> valueTypes = new HashMap<>();
+  final Map<DatasetName, Map<String, String>> columnDescriptions = new HashMap<>();
   final List<ParamSpec> params = new ArrayList<>();
   final List<CheckSpec> checks = new ArrayList<>();
   final List<Method> checkMethods = new ArrayList<>();
@@ -55,6 +57,14 @@ public final class TransformBuilder {
 
   public TransformBuilder description(String text) {
     description = text;
+    return this;
+  }
+
+  /** Says what a column of the stored output with this alias holds. */
+  public TransformBuilder describeColumn(String alias, String column, String text) {
+    columnDescriptions
+        .computeIfAbsent(new DatasetName(alias), unused -> new LinkedHashMap<>())
+        .put(column, text);
     return this;
   }
 
@@ -236,6 +246,14 @@ public final class TransformBuilder {
     if (compute.equals(MISSING)) {
       done.problem("it has no work to do. Give the builder compute(arguments -> ...).");
     }
+    for (DatasetName described : columnDescriptions.keySet()) {
+      if (outputs.stream()
+          .map(OutputSpec::store)
+          .noneMatch(store -> store != null && store.dataset().equals(described))) {
+        done.problem(
+            "it describes columns of '" + described + "', which is not one of its stored outputs.");
+      }
+    }
     done.requestedChecks.forEach(requested -> requested.addTo(done));
     done.requestedChecks.clear();
     return new TransformDefinition(done);
@@ -259,6 +277,8 @@ public final class TransformBuilder {
     copy.inputs.addAll(inputs);
     copy.outputs.addAll(outputs);
     copy.valueTypes.putAll(valueTypes);
+    columnDescriptions.forEach(
+        (dataset, columns) -> copy.columnDescriptions.put(dataset, new LinkedHashMap<>(columns)));
     copy.params.addAll(params);
     copy.checks.addAll(checks);
     copy.checkMethods.addAll(checkMethods);

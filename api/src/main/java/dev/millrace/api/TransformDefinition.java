@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -33,6 +34,11 @@ public final class TransformDefinition {
 
   public String description() {
     return declared.description;
+  }
+
+  /** By column, what the declaration says of a dataset that it stores. */
+  public Map<String, String> columnDescriptions(DatasetName dataset) {
+    return Collections.unmodifiableMap(declared.columnDescriptions.getOrDefault(dataset, Map.of()));
   }
 
   public Set<String> tags() {

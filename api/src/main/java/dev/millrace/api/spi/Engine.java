@@ -70,6 +70,11 @@ public interface Engine<F> extends AutoCloseable {
     return Optional.empty();
   }
 
+  /** Present if the engine has a catalog of tables. */
+  default Optional<TableCatalog> catalog() {
+    return Optional.empty();
+  }
+
   /** What {@code context.resource(type)} gives. */
   default <T> Optional<T> resource(Class<T> type) {
     return Optional.empty();

@@ -29,6 +29,11 @@ public interface Materializer {
    */
   @Nullable String layoutAt(URI table, long version);
 
+  /** The layout that gives the table these descriptions, or null when it has or keeps none. */
+  default @Nullable String layoutWith(URI table, Descriptions descriptions) {
+    return null;
+  }
+
   /**
    * Fails with a {@link MillraceException} if the table's own rules forbid the change, as when it
    * is append-only. After this, {@link #commit} fails only for a conflict or for the storage.

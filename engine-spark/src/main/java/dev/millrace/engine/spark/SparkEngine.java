@@ -6,6 +6,8 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.Materializer;
+import dev.millrace.api.spi.TableCatalog;
+import dev.millrace.engine.spark.catalog.SparkCatalog;
 import dev.millrace.engine.spark.delta.DeltaMaterializer;
 import dev.millrace.engine.spark.outline.EvaluatedPlans;
 import dev.millrace.engine.spark.outline.HiddenInputs;
@@ -90,6 +92,11 @@ final class SparkEngine implements Engine<Dataset<Row>> {
   @Override
   public Optional<Materializer> materializer() {
     return Optional.of(materializer);
+  }
+
+  @Override
+  public Optional<TableCatalog> catalog() {
+    return Optional.of(new SparkCatalog(sessions, this));
   }
 
   @Override

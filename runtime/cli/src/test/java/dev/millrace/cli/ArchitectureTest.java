@@ -99,6 +99,7 @@ class ArchitectureTest {
             "..runtime.delta..",
             "..runtime.table..",
             "..runtime.export..",
+            "..runtime.sink..",
             "..runtime.secret..")
         .should()
         .dependOnClassesThat()

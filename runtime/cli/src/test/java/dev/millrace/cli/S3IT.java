@@ -12,7 +12,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Sources, warehouse, history and lock on S3, through hadoop-aws on the project's class path. */
+/**
+ * Sources, a sink, warehouse, history and lock on S3, through hadoop-aws on the project's class
+ * path.
+ */
 @EnabledIfSystemProperty(
     named = "millrace.seaweedfs",
     matches = ".+",
@@ -28,6 +31,8 @@ class S3IT {
       warehouse: s3a://lake/warehouse
       sources:
         orders: s3a://lake/landing/orders
+      sinks:
+        report: {dataset: cities, path: "s3a://lake/out/cities.csv"}
       engines:
         spark:
           spark.hadoop.fs.s3a.endpoint: ${env:S3_ENDPOINT}
@@ -74,6 +79,11 @@ class S3IT {
       Outcome shown = laptop.outcome(start(laptop, "dataset show clean --format csv")).exits(0);
       assertThat(shown.out().lines())
           .containsExactlyInAnyOrder("id,city", "1,Oslo", "2,São Paulo/SP", "3,Oslo");
+
+      assertThat(second)
+          .extracting(run -> run.each("status").get("report"))
+          .containsExactlyInAnyOrder("succeeded", "current");
+      assertThat(s3.objects("lake/out").values()).singleElement().asString().contains("Oslo,2");
 
       Map<String, String> stored = s3.objects("lake/warehouse");
       assertThat(stored.keySet())

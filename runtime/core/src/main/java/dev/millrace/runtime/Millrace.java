@@ -8,6 +8,8 @@ import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.runtime.decide.Request;
 import dev.millrace.runtime.decide.StateRules;
 import dev.millrace.runtime.decide.WayOn;
+import dev.millrace.runtime.deliver.Deliveries;
+import dev.millrace.runtime.deliver.Sink;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunListener;
@@ -30,6 +32,7 @@ import dev.millrace.runtime.run.RunContext;
 import dev.millrace.runtime.run.Scheduler;
 import dev.millrace.runtime.run.StoredChecks;
 import dev.millrace.runtime.secret.Secrets;
+import dev.millrace.runtime.sink.SinkSpec;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.SourceWatcher;
 import dev.millrace.runtime.source.Sources;
@@ -80,7 +83,10 @@ public final class Millrace implements AutoCloseable {
     Graph graph = resolve(options, runPurpose(), pins);
     Optional<Forecaster> forecaster = forecast(graph, pins, request(options, null));
     RunPlan plan = Planner.check(graph, step -> true);
-    return forecaster.orElseThrow().over(plan);
+    Deliveries.checkKeys(plan);
+    RunPlan called =
+        new RunPlan(Sink.others(plan.steps()), plan.inputs(), plan.outputs(), plan.warnings());
+    return workspace.deliveries(options).forecast(plan, forecaster.orElseThrow().over(called));
   }
 
   /**
@@ -114,16 +120,23 @@ public final class Millrace implements AutoCloseable {
     Request request = request(options, release);
     Optional<Forecaster> forecaster = forecast(graph, planned, request);
     RunPlan plan =
-        Planner.check(graph, step -> forecaster.map(found -> found.isDue(step)).orElse(true));
+        Planner.check(
+            graph,
+            step ->
+                Sink.of(step).isEmpty() && forecaster.map(found -> found.isDue(step)).orElse(true));
+    Deliveries.checkKeys(plan);
     return workspace.exclusively(
         checkLock -> {
           // Another writer may have been at work since planning, so everything is looked at again.
           PinnedData pins = planned.over(workspace.warehouse);
           pins.releaseSources();
+          RunContext run = context(false, graph, request, pins, checkLock);
           return Scheduler.run(
-              context(false, graph, request, pins, checkLock),
+              run,
               plan,
-              settings.inMemory ? null : root());
+              settings.inMemory ? null : root(),
+              Sink.others(plan.steps()),
+              ended -> workspace.handOver(run, plan.steps(), options, ended));
         });
   }
 
@@ -140,7 +153,12 @@ public final class Millrace implements AutoCloseable {
             .flatMap(step -> step.definition().datasets().stream())
             .collect(Collectors.toSet());
     PinnedData pins = planned.over(workspace.warehouse.previewing(written));
-    return Scheduler.run(context(true, graph, request(options, null), pins, () -> {}), plan, null);
+    return Scheduler.run(
+        context(true, graph, request(options, null), pins, () -> {}),
+        plan,
+        null,
+        plan.steps(),
+        ended -> ended);
   }
 
   /**
@@ -151,7 +169,7 @@ public final class Millrace implements AutoCloseable {
     Graph graph = resolve(options, Purpose.DESCRIBE, pins);
     RunPlan plan = Planner.check(graph, step -> false);
     return StoredChecks.judge(
-        context(true, graph, request(options, null), pins, () -> {}), plan.steps());
+        context(true, graph, request(options, null), pins, () -> {}), Sink.others(plan.steps()));
   }
 
   /** The datasets that the pipelines write. */
@@ -212,7 +230,7 @@ public final class Millrace implements AutoCloseable {
   private Graph resolve(RunOptions options, Purpose purpose, PinnedData pins) {
     return Planner.resolve(
         new PlanRequest(
-            PublicNames.spare(settings.declare(), workspace.secrets),
+            PublicNames.spare(workspace.declare(purpose, options), workspace.secrets),
             options.pipeline(),
             purpose,
             settings.branch != null,
@@ -261,7 +279,7 @@ public final class Millrace implements AutoCloseable {
         graph.steps().stream().filter(step -> !step.definition().datasets().isEmpty()).toList();
     storing.forEach(Step::buildKey);
     Forecaster forecaster =
-        new Forecaster(graph.steps(), pins, states(graph, request), workspace.secrets);
+        new Forecaster(Sink.others(graph.steps()), pins, states(graph, request), workspace.secrets);
     storing.stream().filter(forecaster::isDue).forEach(Step::codeKey);
     return Optional.of(forecaster);
   }
@@ -346,6 +364,21 @@ public final class Millrace implements AutoCloseable {
 
     public Builder source(String alias, SourceSpec spec) {
       return set(to -> to.sources.put(alias, spec));
+    }
+
+    /** Delivers a dataset to a file or a database table in each run that finds it changed. */
+    public Builder sink(String name, SinkSpec spec) {
+      return set(to -> to.sinks.put(name, spec));
+    }
+
+    /** Registers each dataset in the Spark catalog of this name, such as {@code spark_catalog}. */
+    public Builder catalog(String name) {
+      return set(to -> to.catalog = name);
+    }
+
+    /** Says that the project has more pipelines than these, whose sinks are then left out. */
+    public Builder partOfProject() {
+      return set(to -> to.wholeProject = false);
     }
 
     /**

@@ -2,6 +2,7 @@ package dev.millrace.runtime;
 
 import dev.millrace.api.PipelineDefinition;
 import dev.millrace.runtime.event.ListenerProvider;
+import dev.millrace.runtime.sink.SinkSpec;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.SourceWatcher;
 import dev.millrace.runtime.store.DatasetStore;
@@ -25,6 +26,7 @@ final class Settings {
   final List<Class<?>> classes = new ArrayList<>();
   final List<Supplier<List<PipelineDefinition>>> declarations = new ArrayList<>();
   final Map<String, SourceSpec> sources = new LinkedHashMap<>();
+  final Map<String, SinkSpec> sinks = new LinkedHashMap<>();
   final Map<String, String> standIns = new LinkedHashMap<>();
   final Map<String, String> params = new LinkedHashMap<>();
   final Map<String, Map<String, String>> engineSettings = new HashMap<>();
@@ -35,10 +37,12 @@ final class Settings {
   Path baseFolder = Path.of("").toAbsolutePath();
   String warehouse = "warehouse";
   boolean inMemory;
+  boolean wholeProject = true;
   MemoryStore memory = new MemoryStore();
   UnaryOperator<DatasetStore> store = UnaryOperator.identity();
   @Nullable String command;
   @Nullable String branch;
+  @Nullable String catalog;
   @Nullable String engine;
   ClassLoader classLoader = Thread.currentThread().getContextClassLoader();
   List<Path> classPath = List.of();

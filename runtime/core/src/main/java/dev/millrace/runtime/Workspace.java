@@ -1,21 +1,38 @@
 package dev.millrace.runtime;
 
 import dev.millrace.api.MillraceException;
+import dev.millrace.api.PipelineDefinition;
 import dev.millrace.api.spi.Capabilities;
 import dev.millrace.api.spi.Engine;
 import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.Materializer;
+import dev.millrace.api.spi.TableCatalog;
+import dev.millrace.runtime.deliver.Deliveries;
+import dev.millrace.runtime.deliver.Sink;
+import dev.millrace.runtime.deliver.Sinks;
 import dev.millrace.runtime.engine.EngineCatalog;
 import dev.millrace.runtime.event.ListenerProvider;
 import dev.millrace.runtime.event.RunEvent;
 import dev.millrace.runtime.event.RunListener;
+import dev.millrace.runtime.event.TransformResult;
 import dev.millrace.runtime.migration.MigratingStore;
+import dev.millrace.runtime.plan.PlanRequest.Purpose;
+import dev.millrace.runtime.plan.PlanningException;
+import dev.millrace.runtime.plan.Problem;
+import dev.millrace.runtime.plan.Step;
+import dev.millrace.runtime.publish.Describer;
+import dev.millrace.runtime.publish.Publisher;
+import dev.millrace.runtime.publish.Registrar;
 import dev.millrace.runtime.run.Engines;
 import dev.millrace.runtime.run.Events;
+import dev.millrace.runtime.run.RunContext;
 import dev.millrace.runtime.secret.Secrets;
+import dev.millrace.runtime.sink.Targets;
+import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
 import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.storage.Sha256;
 import dev.millrace.runtime.storage.WriterLock;
 import dev.millrace.runtime.store.Branches;
 import dev.millrace.runtime.store.Committer;
@@ -23,6 +40,7 @@ import dev.millrace.runtime.store.DatasetStore;
 import dev.millrace.runtime.store.DeltaStore;
 import dev.millrace.runtime.store.MemoryStore;
 import dev.millrace.runtime.store.Warehouse;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -71,7 +89,12 @@ final class Workspace implements AutoCloseable {
                     settings.classPath));
     this.sources =
         new Sources(
-            settings.baseFolder, fileSystem, secrets, settings.classLoader, settings.sourceWatcher);
+            settings.baseFolder,
+            fileSystem,
+            secrets,
+            settings.classLoader,
+            settings.sourceWatcher,
+            this::tableCatalog);
     this.listeners =
         Stream.concat(
                 ServiceLoader.load(ListenerProvider.class, ListenerProvider.class.getClassLoader())
@@ -91,6 +114,74 @@ final class Workspace implements AutoCloseable {
         settings.branch == null
             ? Warehouse.of(store)
             : Warehouse.of(store).branchedInto(branches.store(settings.branch));
+  }
+
+  /** The pipelines, with the sinks unless the request leaves the outside world alone. */
+  List<PipelineDefinition> declare(Purpose purpose, RunOptions options) {
+    List<PipelineDefinition> pipelines = settings.declare();
+    if (purpose != Purpose.PREVIEW && !settings.inMemory && settings.branch == null) {
+      return settings.sinks.isEmpty()
+          ? pipelines
+          : new Sinks(settings.sinks, targets(), warehouse, catalog)
+              .addTo(pipelines, settings.sources, settings.wholeProject);
+    }
+    options.select().stream()
+        .filter(settings.sinks::containsKey)
+        .findFirst()
+        .ifPresent(
+            sink -> {
+              throw new PlanningException(
+                  "the run",
+                  List.of(
+                      Problem.of(
+                          "'"
+                              + sink
+                              + "' is a sink, which never runs in a preview or on a branch.")));
+            });
+    return pipelines;
+  }
+
+  /** Describes, delivers and registers what the transforms have stored. Returns all results. */
+  List<TransformResult> handOver(
+      RunContext run, List<Step> steps, RunOptions options, List<TransformResult> ended) {
+    if (settings.inMemory) {
+      return ended;
+    }
+    Registrar registrar =
+        settings.catalog == null || settings.branch != null
+            ? null
+            : new Registrar(
+                settings.catalog,
+                Sha256.of(settings.catalog + settings.engineSettings),
+                this::tableCatalog,
+                warehouse);
+    Publisher publisher =
+        new Publisher(
+            run,
+            Sink.others(steps),
+            new Describer(warehouse, this::materializer, committer(run.checkLock())),
+            registrar,
+            options.force());
+    List<TransformResult> results = new ArrayList<>(publisher.describe(ended));
+    results.addAll(deliveries(options).run(run, steps, ended));
+    return publisher.register(results);
+  }
+
+  private TableCatalog tableCatalog() {
+    return materializingEngine()
+        .catalog()
+        .orElseThrow(
+            () -> new MillraceException("This engine has no catalog. Use the spark engine."));
+  }
+
+  Deliveries deliveries(RunOptions options) {
+    return new Deliveries(targets(), warehouse, secrets, options.force() || options.fullRefresh());
+  }
+
+  private Targets targets() {
+    Map<String, SourceSpec> read = new HashMap<>(settings.sources);
+    settings.standIns.forEach((alias, path) -> read.put("--source " + alias, SourceSpec.of(path)));
+    return new Targets(main, sources, read, secrets, settings.classLoader);
   }
 
   /** The folder of the warehouse, or of a branch. */

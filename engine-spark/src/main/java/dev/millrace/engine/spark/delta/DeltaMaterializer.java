@@ -1,6 +1,7 @@
 package dev.millrace.engine.spark.delta;
 
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spi.Descriptions;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.api.spi.StagedWrite;
 import dev.millrace.api.spi.TableChange;
@@ -64,6 +65,18 @@ public final class DeltaMaterializer implements Materializer {
               Layout earlier = new Upkeep(session(), latest).layoutAt(version);
               return Optional.ofNullable(
                   latest.changeTo(TableLayout.restored(earlier, latest.layout())));
+            })
+        .orElse(null);
+  }
+
+  @Override
+  public @Nullable String layoutWith(URI table, Descriptions descriptions) {
+    return on(
+            table,
+            () -> {
+              TableSnapshot latest = new TableSnapshot(session(), table);
+              return Optional.ofNullable(
+                  latest.changeTo(TableLayout.described(latest.layout(), descriptions)));
             })
         .orElse(null);
   }

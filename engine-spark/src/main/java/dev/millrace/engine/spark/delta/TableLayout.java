@@ -3,6 +3,7 @@ package dev.millrace.engine.spark.delta;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.frame.Type;
+import dev.millrace.api.spi.Descriptions;
 import dev.millrace.api.spi.WriteTarget;
 import dev.millrace.engine.spark.delta.internals.FileWrite;
 import dev.millrace.engine.spark.delta.internals.Layout;
@@ -62,6 +63,21 @@ final class TableLayout {
         .withColumns(then.schema(), then.partitionBy())
         .withProperties(properties)
         .alsoServing(then);
+  }
+
+  static Layout described(Layout table, Descriptions descriptions) {
+    StructField[] fields =
+        Arrays.stream(table.schema().fields())
+            .map(
+                field ->
+                    descriptions.columns().containsKey(field.name())
+                        ? field.withComment(descriptions.columns().get(field.name()))
+                        : field)
+            .toArray(StructField[]::new);
+    Layout commented = table.withColumns(new StructType(fields), table.partitionBy());
+    return descriptions.table().isEmpty()
+        ? commented
+        : commented.withDescription(descriptions.table());
   }
 
   /** Files of another type than the table's would make it unreadable. */

@@ -27,6 +27,10 @@ public final class Scans {
   private Scans() {}
 
   public static Dataset<Row> read(Source source, SparkSession session) {
+    if (source instanceof HeldSource held) {
+      return org.apache.spark.sql.classic.Dataset.ofRows(
+          session, ((Dataset<?>) held.rows().frame()).queryExecution().analyzed());
+    }
     if (isLocal(source)) {
       return local(source, session);
     }
@@ -47,7 +51,9 @@ public final class Scans {
 
   /** Whether reading the source again costs no more than reading a copy of it. */
   public static boolean isCheapToRepeat(Source source) {
-    return source instanceof MemorySource || source.parquetFiles().isPresent();
+    return source instanceof MemorySource
+        || source instanceof HeldSource
+        || source.parquetFiles().isPresent();
   }
 
   private static Dataset<Row> local(Source source, SparkSession session) {

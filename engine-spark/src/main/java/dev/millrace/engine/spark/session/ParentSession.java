@@ -42,8 +42,12 @@ final class ParentSession {
   }
 
   static boolean isEmbedded(SparkContext context) {
+    return isOwn(context) && context.isLocal();
+  }
+
+  static boolean isOwn(SparkContext context) {
     SparkSession started = STARTED.get();
-    return started != null && started.sparkContext() == context && context.isLocal();
+    return started != null && started.sparkContext() == context;
   }
 
   private static synchronized SparkSession runningOrNew(Map<String, String> settings) {
@@ -87,6 +91,10 @@ final class ParentSession {
       // Keeps Spark from looking up this machine's name and addresses.
       Utils.setCustomHostname(StartSettings.LOOPBACK);
       chosen.putAll(StartSettings.embedded());
+      if ("hive".equals(settings.get(StartSettings.CATALOG))) {
+        // A metastore would remember the temporary folder as the place of each new schema.
+        chosen.remove(StartSettings.CATALOG_FOLDER);
+      }
     }
     settings.forEach(
         (key, value) -> {

@@ -8,6 +8,8 @@ import java.util.Properties;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.spark.SparkBuildInfo;
 import org.apache.spark.SparkContext;
 import org.apache.spark.internal.config.ConfigEntry;
 import org.apache.spark.sql.classic.SparkSession;
@@ -47,9 +49,11 @@ public final class Sessions implements AutoCloseable {
 
   private final SparkSession shared;
   private final UserClasses classes;
+  private final boolean isGiven;
   private final Map<Thread, SparkSession> ofTransform = new ConcurrentHashMap<>();
 
-  private Sessions(SparkSession shared, UserClasses classes) {
+  private Sessions(SparkSession shared, UserClasses classes, boolean isGiven) {
+    this.isGiven = isGiven;
     this.shared = shared;
     this.classes = classes;
   }
@@ -64,11 +68,18 @@ public final class Sessions implements AutoCloseable {
                   "'%s' under engines.spark is not a Spark setting. Their names start with 'spark.', as in spark.master."
                       .formatted(key));
             });
+    if ("hive".equals(GivenSettings.of(request.settings()).get(StartSettings.CATALOG))
+        && request.classLoader().getResource("org/apache/spark/sql/hive/HiveExternalCatalog.class")
+            == null) {
+      throw new MillraceException(
+          "A Hive metastore needs org.apache.spark:spark-hive_2.13:%s. Add it to pom.xml and run mvn package, or put its jars on 'classpath'."
+              .formatted(SparkBuildInfo.spark_version()));
+    }
     SparkSession parent = ParentSession.findOrStart(request);
     if (!ParentSession.isEmbedded(parent.sparkContext())) {
       Shipment.send(request.classPath(), parent.sparkContext());
     }
-    SparkSession child = parent.cloneSession();
+    SparkSession child = withClasses(request.classLoader(), parent::cloneSession);
     SEMANTICS.forEach(child.conf()::set);
     // Parquet leaves out the bounds of a text over 4 KB, unless it may cut them.
     child.conf().set("parquet.statistics.truncate.length", "1024");
@@ -84,7 +95,22 @@ public final class Sessions implements AutoCloseable {
                 child.conf().set(key, value);
               }
             });
-    return new Sessions(child, UserClasses.register(request.classLoader()));
+    return new Sessions(
+        child, UserClasses.register(request.classLoader()), request.resources().contains(parent));
+  }
+
+  /**
+   * Spark makes its catalog with the first session, from classes that may be on the user's path.
+   */
+  private static <T> T withClasses(ClassLoader loader, Supplier<T> work) {
+    Thread thread = Thread.currentThread();
+    ClassLoader outer = thread.getContextClassLoader();
+    thread.setContextClassLoader(loader);
+    try {
+      return work.get();
+    } finally {
+      thread.setContextClassLoader(outer);
+    }
   }
 
   /** A SQL setting, or one that Spark does not know, such as a connector's or the user's own. */
@@ -108,6 +134,11 @@ public final class Sessions implements AutoCloseable {
   /** Whether this process started Spark for itself, so that its settings are ours to choose. */
   public boolean isEmbedded() {
     return ParentSession.isEmbedded(shared.sparkContext());
+  }
+
+  /** Whether this process started Spark, here or on a cluster, and was not given a session. */
+  public boolean isOwn() {
+    return !isGiven && ParentSession.isOwn(shared.sparkContext());
   }
 
   public <T> T within(String transform, Callable<T> work) throws Exception {

@@ -11,6 +11,8 @@ import org.apache.spark.util.Utils;
 /** The settings of a Spark that Millrace starts. Any that the user gives take their place. */
 final class StartSettings {
   static final String MASTER = "spark.master";
+  static final String CATALOG = "spark.sql.catalogImplementation";
+  static final String CATALOG_FOLDER = "spark.sql.warehouse.dir";
   static final String LOOPBACK = "127.0.0.1";
 
   /** Settings to which the user's values are added. */
@@ -44,7 +46,7 @@ final class StartSettings {
     settings.put("spark.executor.killOnFatalError.depth", "0");
     // The catalog lasts as long as the process, and so does its folder.
     settings.put(
-        "spark.sql.warehouse.dir",
+        CATALOG_FOLDER,
         Utils.createTempDir(System.getProperty("java.io.tmpdir"), "millrace")
             .toPath()
             .resolve("catalog")

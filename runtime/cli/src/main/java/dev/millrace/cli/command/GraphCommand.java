@@ -4,6 +4,7 @@ import static dev.millrace.cli.console.Json.object;
 
 import dev.millrace.cli.console.Json;
 import dev.millrace.runtime.Millrace;
+import dev.millrace.runtime.deliver.Sink;
 import dev.millrace.runtime.lineage.GraphFormat;
 import dev.millrace.runtime.lineage.Influence;
 import dev.millrace.runtime.lineage.Lineage;
@@ -61,7 +62,10 @@ final class GraphCommand extends EngineCommand {
   private static Object document(Lineage lineage, Vertex vertex) {
     return object(
         "id", vertex.id(),
-        "kind", vertex.kind().name().toLowerCase(Locale.ROOT),
+        "kind",
+            vertex.step().flatMap(Sink::of).isPresent()
+                ? "sink"
+                : vertex.kind().name().toLowerCase(Locale.ROOT),
         "name", vertex.name(),
         "upstream", vertex.before().stream().map(Vertex::id).toList(),
         "schema", Json.schema(vertex.schema().orElse(null)),

@@ -29,7 +29,7 @@ import picocli.CommandLine.Option;
 abstract class ProjectCommand extends Subcommand {
   /** A URL, or a place that the environment names; neither starts at the working folder. */
   private static final Pattern ELSEWHERE =
-      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/|jdbc:|\\$\\{env:");
+      Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+:/|jdbc:|catalog:|\\$\\{env:");
 
   @Option(
       names = "--config",
@@ -151,6 +151,9 @@ abstract class ProjectCommand extends Subcommand {
             .runCommand(BuildFlags.runCommand(requireNonNull(spec).commandLine().getParseResult()))
             .classPath(code.loader(), code.entries());
     builder.pipelines(code::declare);
+    if (Files.isRegularFile(target()) && !target().toString().endsWith(".jar")) {
+      builder.partOfProject();
+    }
     if (warehouse != null) {
       builder.warehouse(location(warehouse));
     }

@@ -2,6 +2,7 @@ package dev.millrace.cli.project;
 
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.openlineage.OpenLineageSettings;
+import dev.millrace.runtime.sink.SinkSpec;
 import dev.millrace.runtime.source.SourceSpec;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,7 +25,9 @@ public record Configuration(
     List<String> classpath,
     @Nullable String engine,
     @Nullable String warehouse,
+    @Nullable String catalog,
     Map<String, SourceSpec> sources,
+    Map<String, SinkSpec> sinks,
     Map<String, String> params,
     Map<String, Map<String, String>> engines,
     Map<String, String> filesystem,
@@ -33,7 +36,8 @@ public record Configuration(
   /** The configuration of a folder that has no file. */
   static Configuration defaults(Path folder) {
     return new Configuration(
-        folder, List.of(), List.of(), null, null, Map.of(), Map.of(), Map.of(), Map.of(), null);
+        folder, List.of(), List.of(), null, null, null, Map.of(), Map.of(), Map.of(), Map.of(),
+        Map.of(), null);
   }
 
   /** Reads a file, or the one in a folder. */
@@ -75,7 +79,11 @@ public record Configuration(
     if (warehouse != null) {
       builder.warehouse(warehouse);
     }
+    if (catalog != null) {
+      builder.catalog(catalog);
+    }
     sources.forEach(builder::source);
+    sinks.forEach(builder::sink);
     params.forEach(builder::projectParam);
     engines.forEach(
         (name, settings) ->

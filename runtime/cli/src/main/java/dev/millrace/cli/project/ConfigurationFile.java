@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.openlineage.OpenLineageSettings;
+import dev.millrace.runtime.sink.SinkSpec;
 import dev.millrace.runtime.source.SourceSpec;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,7 +38,9 @@ final class ConfigurationFile {
           "classpath",
           "engine",
           "warehouse",
+          "catalog",
           "sources",
+          "sinks",
           "params",
           "engines",
           "filesystem",
@@ -58,7 +61,9 @@ final class ConfigurationFile {
             root.get("classpath").texts(),
             root.get("engine").optionalText(),
             root.get("warehouse").optionalText(),
+            catalog(root.get("catalog")),
             root.get("sources").map(ConfigurationFile::source),
+            root.get("sinks").map(ConfigurationFile::sink),
             root.get("params").map(Setting::text),
             root.get("engines").map(engine -> engine.map(Setting::text)),
             root.get("filesystem").map(Setting::text),
@@ -85,6 +90,11 @@ final class ConfigurationFile {
     return profile.isMap() ? profile.over(root) : root;
   }
 
+  private static @Nullable String catalog(Setting setting) {
+    String name = setting.optionalText();
+    return "true".equals(name) ? "spark_catalog" : "false".equals(name) ? null : name;
+  }
+
   private static @Nullable OpenLineageSettings openLineage(Setting setting) {
     setting.allowOnly(List.of("url", "file", "namespace", "apiKey"));
     Map<String, String> keys = setting.map(Setting::text);
@@ -104,33 +114,63 @@ final class ConfigurationFile {
           ? source(base, setting.text())
           : SourceSpec.of(setting.text());
     }
-    if (base != null && base.isMap() && setting.alone().has(base.has("url") ? "path" : "url")) {
-      // A database and a file have no options in common.
+    if (base != null
+        && base.isMap()
+        && (base.has("path")
+            ? setting.alone().has("url") || setting.alone().has("table")
+            : setting.alone().has("path"))) {
+      // A table and a file have no options in common.
       return source(setting.alone());
+    }
+    if (setting.has("table") && !setting.has("path") && !setting.has("url")) {
+      return source(setting, SourceSpec.inCatalog(setting.get("table").text()).path(), "table");
     }
     if (base != null && !base.isMap() && !setting.has("path") && !setting.has("url")) {
       return source(setting, base.text());
     }
     if (setting.has("path") == setting.has("url")) {
       setting.reject(
-          "needs a 'path' (a file, a folder, a glob or a Delta table) or a database's 'url', but not both");
+          "needs a 'path' (a file, a folder, a glob or a Delta table) or a database's 'url', but not both; or else the 'table' of a catalog");
       return SourceSpec.of("");
     }
     return source(setting, setting.get(setting.has("path") ? "path" : "url").text());
   }
 
-  private static SourceSpec source(Setting setting, String address) {
+  private static SourceSpec source(Setting setting, String address, String... partsOfAddress) {
     Map<String, Object> options = new LinkedHashMap<>();
     setting
         .map(option -> option)
         .forEach(
             (key, option) -> {
-              if (!key.equals("path") && !key.equals("url")) {
+              if (!key.equals("path")
+                  && !key.equals("url")
+                  && !List.of(partsOfAddress).contains(key)) {
                 options.put(key, option.plain());
               }
             });
     SourceSpec spec = new SourceSpec(address, options);
     spec.problems().forEach(setting::reject);
+    return spec;
+  }
+
+  private static SinkSpec sink(Setting given) {
+    Setting base = given.under();
+    // A profile may send a dataset to a file in place of a database, or the other way round.
+    boolean changesKind =
+        base != null
+            && base.isMap()
+            && given.isMap()
+            && given.alone().has(base.has("url") ? "path" : "url");
+    Map<String, Object> options = (changesKind ? given.alone() : given).map(Setting::plain);
+    options.remove("dataset");
+    SinkSpec spec =
+        new SinkSpec(Objects.toString(given.get("dataset").optionalText(), ""), options);
+    if (given.isMap()) {
+      spec.problems().forEach(given::reject);
+    } else {
+      given.reject(
+          "write a sink as {dataset: ALIAS, path: FILE} or {dataset: ALIAS, url: URL, table: NAME}");
+    }
     return spec;
   }
 

@@ -1,5 +1,6 @@
 package dev.millrace.runtime.event;
 
+import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.check.CheckResult;
 import java.time.Duration;
 import java.time.Instant;
@@ -43,5 +44,31 @@ public record TransformResult(
         checks,
         warnings,
         late);
+  }
+
+  /** This result, after a later commit to one of its datasets. */
+  public TransformResult withVersion(DatasetName dataset, long version) {
+    List<OutputResult> latest =
+        outputs.stream()
+            .map(
+                output ->
+                    output.dataset().equals(dataset)
+                        ? new OutputResult(dataset, version, output.rows(), output.schema())
+                        : output)
+            .toList();
+    return new TransformResult(
+        pipeline,
+        name,
+        engine,
+        status,
+        incremental,
+        reason,
+        started,
+        duration,
+        tries,
+        latest,
+        checks,
+        warnings,
+        failure);
   }
 }

@@ -1,6 +1,8 @@
 package dev.millrace.runtime.lineage;
 
+import dev.millrace.runtime.deliver.Sink;
 import dev.millrace.runtime.export.TerminalText;
+import dev.millrace.runtime.plan.Step;
 import java.util.List;
 import java.util.function.Function;
 
@@ -29,7 +31,15 @@ final class Outline {
   }
 
   private void transform(Vertex transform) {
-    line(0, transform.name() + " (" + transform.step().orElseThrow().engine().name() + ")");
+    Step step = transform.step().orElseThrow();
+    line(
+        0,
+        transform.name()
+            + " ("
+            + Sink.of(step)
+                .map(sink -> "sink to " + sink.spec().place())
+                .orElse(step.engine().name())
+            + ")");
     for (Vertex input : transform.before()) {
       line(
           1,

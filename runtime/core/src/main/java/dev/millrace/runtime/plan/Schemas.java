@@ -9,6 +9,7 @@ import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
+import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.engine.EngineCatalog;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -91,6 +92,7 @@ final class Schemas {
       Plan plan = plans.get(output.name());
       if (plan != null && output.store() != null) {
         found.addAll(StoredColumns.problems(output.store(), plan.schema()));
+        found.addAll(undescribable(transform, output.store(), plan.schema()));
       }
       if (plan != null && node.provider != null) {
         try {
@@ -103,6 +105,21 @@ final class Schemas {
     found.addAll(CheckColumns.problems(transform, inputs, plans));
     found.stream().distinct().forEach(message -> problems.add(Problem.of(transform, message)));
     return problems;
+  }
+
+  private static List<String> undescribable(
+      TransformDefinition transform, StoreSpec store, Schema rows) {
+    List<String> added =
+        store.mode() == WriteMode.HISTORY
+            ? List.of(store.keys().validFrom(), store.keys().validTo())
+            : List.of();
+    return transform.columnDescriptions(store.dataset()).keySet().stream()
+        .filter(column -> !rows.contains(column) && !added.contains(column))
+        .map(
+            column ->
+                "it describes the column '%s'%s, which '%s' does not have."
+                    .formatted(column, Names.hint(column, rows.names()), store.dataset()))
+        .toList();
   }
 
   private Optional<Schema> schemaOf(Node node, String input) {

@@ -11,10 +11,10 @@ import java.util.Arrays;
 import java.util.List;
 
 /** Puts what was thrown into words. */
-final class Failures {
+public final class Failures {
   private Failures() {}
 
-  static Failure of(Throwable cause, Secrets secrets) {
+  public static Failure of(Throwable cause, Secrets secrets) {
     StringWriter trace = new StringWriter();
     cause.printStackTrace(new PrintWriter(trace));
     List<String> samples =

@@ -22,6 +22,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -68,24 +69,33 @@ public final class Scheduler {
   /**
    * Runs to the end. An interrupt cancels what is running, and is set again on return. {@code root}
    * is null when nothing is stored.
+   *
+   * @param steps those of the plan that are called
+   * @param rest is given their results in order, does the work that follows, and gives all results
    */
-  public static RunResult run(RunContext run, RunPlan plan, @Nullable Location root) {
+  public static RunResult run(
+      RunContext run,
+      RunPlan plan,
+      @Nullable Location root,
+      List<Step> steps,
+      UnaryOperator<List<TransformResult>> rest) {
     Instant started = Instant.now();
     String execution = ExecutionIds.next(started);
     run.events().emit(new RunEvent.RunStarted(execution, started, plan, root));
-    Scheduler scheduler = new Scheduler(run, plan.steps());
-    List<TransformResult> transforms = scheduler.runAll();
+    Scheduler scheduler = new Scheduler(run, steps);
+    List<TransformResult> ended = scheduler.runAll();
+    if (scheduler.supervisor.isCancelled()) {
+      Thread.currentThread().interrupt();
+    }
+    List<TransformResult> transforms = rest.apply(ended);
     RunResult result =
         new RunResult(
             execution,
             started,
             Duration.between(started, Instant.now()),
             transforms,
-            plan.steps().stream().flatMap(scheduler::rowsOf).toList());
+            steps.stream().flatMap(scheduler::rowsOf).toList());
     run.events().emit(new RunEvent.RunFinished(result));
-    if (scheduler.supervisor.isCancelled()) {
-      Thread.currentThread().interrupt();
-    }
     return result;
   }
 

@@ -3,6 +3,7 @@ package dev.millrace.runtime.delta;
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Descriptions;
 import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
@@ -52,6 +53,11 @@ final class DeltaVersion implements TableVersion {
   @Override
   public Map<String, String> columnIds() {
     return columns().ids();
+  }
+
+  @Override
+  public Descriptions descriptions() {
+    return new Descriptions(metadata.description(), columns().comments());
   }
 
   @Override

@@ -43,6 +43,7 @@ final class KernelSnapshot implements Snapshot {
     Metadata metadata = snapshot.getMetadata();
     return new TableMetadata(
         metadata.getId(),
+        metadata.getDescription().orElse(""),
         metadata.getSchemaString(),
         snapshot.getPartitionColumnNames(),
         metadata.getConfiguration());

@@ -6,6 +6,7 @@ import dev.millrace.runtime.storage.Location;
 import io.delta.standalone.DeltaLog;
 import io.delta.standalone.actions.Metadata;
 import java.util.List;
+import java.util.Objects;
 
 /** A version as Delta Standalone reads it, which it can for tables at reader version 1. */
 final class StandaloneSnapshot implements Snapshot {
@@ -24,6 +25,7 @@ final class StandaloneSnapshot implements Snapshot {
     Metadata metadata = snapshot.getMetadata();
     return new TableMetadata(
         metadata.getId(),
+        Objects.toString(metadata.getDescription(), ""),
         metadata.getSchema() == null ? "" : metadata.getSchema().toJson(),
         metadata.getPartitionColumns(),
         metadata.getConfiguration());

@@ -7,29 +7,38 @@ import dev.millrace.api.frame.Type;
 import dev.millrace.runtime.parquet.StoredField;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * A table's columns, and where its files keep them.
  *
  * @param isMapped whether files know columns by other names than users do
  */
-record TableColumns(Schema schema, List<StoredField> fields, boolean isMapped) {
+record TableColumns(
+    Schema schema, List<StoredField> fields, boolean isMapped, Map<String, String> comments) {
   static TableColumns of(TableMetadata metadata) throws IOException {
     String mapping =
         metadata
             .properties()
             .getOrDefault("delta.columnMapping.mode", "none")
             .toLowerCase(Locale.ROOT);
-    StoredField row =
-        field("", StoredField.BY_NAME, LogJson.parse(metadata.schemaJson()), "", mapping);
+    LogJson schema = LogJson.parse(metadata.schemaJson());
+    StoredField row = field("", StoredField.BY_NAME, schema, "", mapping);
     if (!(row.type() instanceof Type.Struct struct)) {
       throw new IOException("the schema is not a struct");
     }
-    return new TableColumns(new Schema(struct.fields()), row.children(), !mapping.equals("none"));
+    Map<String, String> comments = new HashMap<>();
+    for (LogJson field : schema.get("fields").elements()) {
+      Optional.ofNullable(field.get("metadata").get("comment").textOrNull())
+          .ifPresent(text -> comments.put(field.get("name").text(), text));
+    }
+    return new TableColumns(
+        new Schema(struct.fields()), row.children(), !mapping.equals("none"), comments);
   }
 
   /** By column, the names in the files, unless they are those of the schema. */

@@ -7,19 +7,14 @@ import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.runtime.source.SourceSpec;
 import dev.millrace.runtime.source.Sources;
-import java.io.BufferedOutputStream;
+import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes results to local files, but never to one that a source reads. */
 public final class Export {
@@ -39,7 +34,7 @@ public final class Export {
     }
     try {
       for (Map.Entry<String, SourceSpec> source : specs.entrySet()) {
-        if (sources.reads(source.getValue(), file)) {
+        if (sources.reads(source.getValue(), Location.of(file))) {
           throw new MillraceException(
               "Cannot export to "
                   + file
@@ -58,32 +53,15 @@ public final class Export {
    * their number.
    */
   public long write(Path file, Format format, Schema schema, BatchReader rows) {
-    Path draft = file.toAbsolutePath().resolveSibling(".export-" + UUID.randomUUID() + ".tmp");
     try (rows) {
       check(file);
-      Files.createDirectories(requireNonNull(draft.getParent()));
-      try {
-        long count = writeDraft(draft, format, schema, rows);
-        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        return count;
-      } finally {
-        Files.deleteIfExists(draft);
-      }
+      AtomicLong count = new AtomicLong();
+      Location.of(file).write(out -> count.set(format.write(schema, rows, out)));
+      return count.get();
     } catch (IOException e) {
       throw failure(file, e);
     } catch (UncheckedIOException e) {
       throw failure(file, requireNonNull(e.getCause()));
-    }
-  }
-
-  private static long writeDraft(Path draft, Format format, Schema schema, BatchReader rows)
-      throws IOException {
-    try (FileChannel channel =
-            FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
-        OutputStream out = new BufferedOutputStream(Channels.newOutputStream(channel), 1 << 16)) {
-      long count = format.write(schema, rows, out);
-      channel.force(false);
-      return count;
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.millrace.runtime.export;
 
 import dev.millrace.api.MillraceException;
-import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spelling.Names;
@@ -68,12 +67,7 @@ public enum Format {
             case CSV -> CsvLines.open(schema, out);
             case TABLE -> TableLines.open(schema, out, mask);
           };
-      long count = 0;
-      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
-        writer.write(batch);
-        count += batch.rows();
-      }
-      writer.finish();
+      long count = writer.writeAll(rows);
       out.flush();
       return count;
     } catch (IOException e) {

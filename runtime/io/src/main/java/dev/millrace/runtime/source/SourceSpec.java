@@ -11,17 +11,26 @@ import java.util.TreeMap;
  * A source as it is configured. Texts may hold {@code ${env:NAME}}, which is filled in only when
  * the source is opened, so a spec is safe to store and to hash.
  *
- * @param path a file, a folder, a glob, a Delta table or a JDBC URL
+ * @param path a file, a folder, a glob, a Delta table, a JDBC URL, or {@code catalog:} and a
+ *     table's name
  * @param options by the names that {@code millrace.yaml} uses; values are text, numbers, booleans,
  *     lists and maps
  */
 public record SourceSpec(String path, Map<String, Object> options) {
+  /** What the path of a catalog's table starts with. */
+  public static final String CATALOG = "catalog:";
+
   public SourceSpec {
     options = Collections.unmodifiableMap(new TreeMap<>(options));
   }
 
   public static SourceSpec of(String path) {
     return new SourceSpec(path, Map.of());
+  }
+
+  /** A table or view of the engine's catalog, such as {@code sales.orders}. */
+  public static SourceSpec inCatalog(String table) {
+    return of(CATALOG + table);
   }
 
   public SourceSpec with(String option, Object value) {

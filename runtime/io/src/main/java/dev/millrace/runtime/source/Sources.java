@@ -2,6 +2,7 @@ package dev.millrace.runtime.source;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.frame.Field;
+import dev.millrace.api.spi.TableCatalog;
 import dev.millrace.runtime.delta.DeltaTables;
 import dev.millrace.runtime.secret.Secrets;
 import dev.millrace.runtime.source.file.FileListing;
@@ -15,6 +16,7 @@ import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.storage.Location;
 import dev.millrace.runtime.table.TableVersion;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -22,6 +24,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens configured sources. */
@@ -31,19 +36,31 @@ public final class Sources {
   private final Secrets secrets;
   private final ClassLoader classLoader;
   private final SourceWatcher watcher;
+  private final Supplier<TableCatalog> catalog;
 
   /** Relative paths start at {@code base}, and {@code classLoader} has the user's JDBC drivers. */
   public Sources(
       Path base, Map<String, String> fileSystemSettings, Secrets secrets, ClassLoader classLoader) {
-    this(base, fileSystemSettings, secrets, classLoader, SourceWatcher.NONE);
+    this(
+        base,
+        fileSystemSettings,
+        secrets,
+        classLoader,
+        SourceWatcher.NONE,
+        () -> {
+          throw new MillraceException("There is no catalog without an engine.");
+        });
   }
 
+  /** {@code catalog} is asked for only by a source that names one of its tables. */
   public Sources(
       Path base,
       Map<String, String> fileSystemSettings,
       Secrets secrets,
       ClassLoader classLoader,
-      SourceWatcher watcher) {
+      SourceWatcher watcher,
+      Supplier<TableCatalog> catalog) {
+    this.catalog = catalog;
     this.watcher = watcher;
     this.base = base;
     this.fileSystemSettings = Map.copyOf(fileSystemSettings);
@@ -63,6 +80,12 @@ public final class Sources {
     Map<String, Object> given = withSecrets(alias, spec);
     SourceOptions options = SourceOptions.of(given);
     String path = secrets.expand(OptionRules.address(spec));
+    if (path.startsWith(SourceSpec.CATALOG)) {
+      return watcher.open(
+          alias,
+          null,
+          unused -> openInCatalog(alias, nameInCatalog(path), options, given.keySet()));
+    }
     if (path.startsWith("jdbc:")) {
       return watcher.open(alias, null, unused -> database(alias, path, given, options));
     }
@@ -96,6 +119,44 @@ public final class Sources {
     }
   }
 
+  /** A Delta table is read as one at a path is, with its versions. */
+  private OpenSource openInCatalog(
+      String alias, List<String> name, SourceOptions options, Set<String> given) {
+    URI delta =
+        catalog
+            .get()
+            .find(name)
+            .orElseThrow(
+                () ->
+                    new SourceException(
+                        alias, "the catalog has no table " + String.join(".", name) + "."))
+            .deltaTable();
+    if (delta != null) {
+      return table(alias, locate(delta), options);
+    }
+    if (!given.isEmpty()) {
+      throw new SourceException(
+          alias,
+          "the catalog says how "
+              + String.join(".", name)
+              + " is read. Remove the options "
+              + new TreeSet<>(given)
+              + ".");
+    }
+    return new OpenSource.Query(Once.of(() -> catalog.get().read(alias, name)));
+  }
+
+  private static List<String> nameInCatalog(String path) {
+    return List.of(path.substring(SourceSpec.CATALOG.length()).split("\\.", -1));
+  }
+
+  private Location locate(URI uri) {
+    return locate(
+        "file".equals(uri.getScheme())
+            ? uri.toString()
+            : uri.getScheme() + "://" + Objects.toString(uri.getAuthority(), "") + uri.getPath());
+  }
+
   private Map<String, Object> withSecrets(String alias, SourceSpec spec) {
     Map<String, Object> given = new HashMap<>(spec.options());
     given.replaceAll(
@@ -114,19 +175,29 @@ public final class Sources {
     return given;
   }
 
-  /** Whether the source reads this local file, or would if it existed. */
-  public boolean reads(SourceSpec spec, Path file) throws IOException {
+  /** Whether the source reads this file, or would if it existed. */
+  public boolean reads(SourceSpec spec, Location file) throws IOException {
     String path;
     try {
       path = secrets.expand(OptionRules.address(spec));
     } catch (MillraceException unsetSecret) {
       return false;
     }
+    if (path.startsWith(SourceSpec.CATALOG)) {
+      URI folder =
+          catalog.get().find(nameInCatalog(path)).map(TableCatalog.Entry::folder).orElse(null);
+      return folder != null && file.isWithin(locate(folder));
+    }
     return !path.startsWith("jdbc:") && listing("", null).covers(path, file);
   }
 
   private FileListing listing(String alias, @Nullable FileFormat format) {
-    return new FileListing(alias, format, text -> Location.parse(text, base, fileSystemSettings));
+    return new FileListing(alias, format, this::locate);
+  }
+
+  /** A path or a URL, as the project's settings reach it. */
+  public Location locate(String path) {
+    return Location.parse(path, base, fileSystemSettings);
   }
 
   private OpenSource openPath(

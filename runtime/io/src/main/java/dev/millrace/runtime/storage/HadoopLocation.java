@@ -12,7 +12,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import org.apache.hadoop.fs.CommonPathCapabilities;
 import org.apache.hadoop.fs.EtagSource;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -136,17 +135,25 @@ record HadoopLocation(URI uri, Map<String, String> fileSystemSettings) implement
   }
 
   @Override
-  public void write(byte[] content) throws IOException {
+  public void write(Content content) throws IOException {
     FileSystem files = files();
     // A store whose uploads can be aborted shows an object only once it is whole.
     if (files.hasPathCapability(path(), CommonPathCapabilities.ABORTABLE_STREAM)) {
-      put(files.create(path(), true), content);
+      try (FSDataOutputStream upload = files.create(path(), true)) {
+        try {
+          content.writeTo(upload);
+        } catch (IOException | RuntimeException | Error e) {
+          upload.abort();
+          throw e;
+        }
+      }
       return;
     }
-    Path draft =
-        HadoopAccess.path(parent().resolve("." + name() + "." + UUID.randomUUID() + ".tmp"));
+    Path draft = HadoopAccess.path(parent().resolve(Drafts.nameFor(this)));
     try {
-      put(files.create(draft, false), content);
+      try (FSDataOutputStream out = files.create(draft, false)) {
+        content.writeTo(out);
+      }
       FileContext.getFileContext(uri, HadoopAccess.shared(this))
           .rename(draft, path(), Options.Rename.OVERWRITE);
     } finally {
@@ -198,6 +205,11 @@ record HadoopLocation(URI uri, Map<String, String> fileSystemSettings) implement
       }
     }
     delete();
+  }
+
+  @Override
+  public boolean isWithin(Location folder) {
+    return (this + "/").startsWith(folder.toString().replaceFirst("/*$", "/"));
   }
 
   @Override

@@ -2,7 +2,10 @@ package dev.millrace.runtime.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import java.io.BufferedOutputStream;
+import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.URI;
 import java.nio.channels.FileChannel;
 import java.nio.channels.SeekableByteChannel;
@@ -11,14 +14,12 @@ import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** A location on the local disk. */
@@ -94,15 +95,34 @@ record LocalLocation(String absolutePath) implements Location {
   }
 
   @Override
-  public void write(byte[] content) throws IOException {
-    Path draft = path().resolveSibling("." + name() + "." + UUID.randomUUID() + ".tmp");
+  public void write(Content content) throws IOException {
+    Path draft = path().resolveSibling(Drafts.nameFor(this));
     Files.createDirectories(requireNonNull(draft.getParent()));
     try {
-      Files.write(draft, content, StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      try (FileOutputStream file = new FileOutputStream(Files.createFile(draft).toFile())) {
+        keepPermissions(draft);
+        OutputStream out = new BufferedOutputStream(file, 1 << 16);
+        content.writeTo(out);
+        out.flush();
+        file.getFD().sync();
+      }
       Files.move(draft, path(), StandardCopyOption.ATOMIC_MOVE);
     } finally {
       Files.deleteIfExists(draft);
     }
+  }
+
+  private void keepPermissions(Path draft) throws IOException {
+    if (Files.exists(path())
+        && draft.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+      Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(path()));
+    }
+  }
+
+  @Override
+  public boolean isWithin(Location folder) throws IOException {
+    return folder instanceof LocalLocation local
+        && RealPaths.below(local.path(), path()).findAny().isPresent();
   }
 
   @Override

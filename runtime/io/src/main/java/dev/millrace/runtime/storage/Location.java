@@ -1,6 +1,7 @@
 package dev.millrace.runtime.storage;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.Serializable;
 import java.net.URI;
 import java.nio.channels.SeekableByteChannel;
@@ -21,6 +22,12 @@ public interface Location extends Serializable {
   /** A file or folder as listed. The tag is the store's ETag, where it has one. */
   record Entry(
       Location location, boolean isFolder, long size, long modified, @Nullable String tag) {}
+
+  /** Writes a file's bytes, and leaves the stream open. */
+  @FunctionalInterface
+  interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
 
   static Location of(Path path) {
     return new LocalLocation(path.toAbsolutePath().normalize().toString());
@@ -67,7 +74,22 @@ public interface Location extends Serializable {
    * Makes or replaces the file, and its folders. Readers see the old content or all of the new,
    * which is on the disk when this returns.
    */
-  void write(byte[] content) throws IOException;
+  default void write(byte[] content) throws IOException {
+    write(out -> out.write(content));
+  }
+
+  /**
+   * As {@link #write(byte[])}, for any size. If {@code content} fails, the file stays as it was.
+   */
+  void write(Content content) throws IOException;
+
+  /** Deletes what writers of this file left beside it when they were killed. */
+  default void deleteDrafts() throws IOException {
+    Drafts.deleteAll(this);
+  }
+
+  /** Whether this is the folder or lies below it, also by way of symbolic links. */
+  boolean isWithin(Location folder) throws IOException;
 
   /**
    * Moves a folder, if it exists, to a place on the same file system. Where that is not one step,

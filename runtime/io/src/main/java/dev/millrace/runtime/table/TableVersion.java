@@ -2,6 +2,7 @@ package dev.millrace.runtime.table;
 
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.DataFile;
+import dev.millrace.api.spi.Descriptions;
 import dev.millrace.api.spi.Source;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,10 @@ public interface TableVersion {
    */
   default Map<String, String> columnIds() {
     return Map.of();
+  }
+
+  default Descriptions descriptions() {
+    return Descriptions.NONE;
   }
 
   List<String> partitionBy();

@@ -3,6 +3,7 @@ package dev.millrace.runtime.source;
 import static dev.millrace.runtime.source.TestFolder.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.runtime.sink.TableSinkCases;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,6 +15,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -122,5 +124,28 @@ class MySqlIT extends DatabaseFixture {
                 "query",
                 "SELECT concat(a.d, b.d, c.d, d.d, e.d, repeat('x', 4000)) AS note FROM digits a, digits b, digits c, digits d, digits e"))
         .isEqualTo("100000 rows");
+  }
+
+  @Nested
+  class Sinks extends TableSinkCases {
+    @Override
+    protected String url() {
+      return MySqlIT.this.url();
+    }
+
+    @Override
+    protected List<String> exactValues() {
+      return List.of(
+          "1",
+          "-128",
+          "0.1",
+          "-0.15",
+          "123456789012345678901234567890123456.78",
+          "1500-01-31",
+          "2040-03-31 02:30:00.000001",
+          "2024-03-31 02:30:01",
+          "A\\",
+          "[\"a\\\"b\"]");
+    }
   }
 }

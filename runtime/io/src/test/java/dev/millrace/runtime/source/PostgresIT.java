@@ -3,6 +3,7 @@ package dev.millrace.runtime.source;
 import static dev.millrace.runtime.source.TestFolder.row;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.millrace.runtime.sink.TableSinkCases;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -137,5 +139,28 @@ class PostgresIT extends DatabaseFixture {
                 "query",
                 "SELECT n, repeat('x', 30) || n AS note FROM (SELECT generate_series(1, 10000000) AS n) t"))
         .isEqualTo("10000000 rows");
+  }
+
+  @Nested
+  class Sinks extends TableSinkCases {
+    @Override
+    protected String url() {
+      return PostgresIT.this.url();
+    }
+
+    @Override
+    protected List<String> exactValues() {
+      return List.of(
+          "t",
+          "-128",
+          "0.1",
+          "-0.15",
+          "123456789012345678901234567890123456.78",
+          "1500-01-31",
+          "2040-03-31 02:30:00.000001+00",
+          "2024-03-31 02:30:01",
+          "\\x415c",
+          "[\"a\\\"b\"]");
+    }
   }
 }

@@ -37,10 +37,12 @@ final class DatasetNames {
     return at(root.resolve(dataset.alias()).uri());
   }
 
-  /** A source whose address is a secret, and a query, go by their alias. */
+  /** A source whose address is a secret or in a catalog, and a query, go by their alias. */
   Name of(String alias, SourceSpec source) {
     String path = source.path();
-    if (Secrets.isReferredToBy(path) || source.options().containsKey("query")) {
+    if (Secrets.isReferredToBy(path)
+        || path.startsWith(SourceSpec.CATALOG)
+        || source.options().containsKey("query")) {
       return new Name(ownNamespace, alias);
     }
     Object table = source.options().get("table");

@@ -2,6 +2,7 @@ package dev.millrace.runtime.openlineage;
 
 import dev.millrace.api.DatasetName;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.runtime.deliver.Sink;
 import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.OutputResult;
 import dev.millrace.runtime.event.RunEvent;
@@ -77,7 +78,13 @@ final class RunEvents {
         .job(job(step))
         .inputs(origins.inputsOf(step).stream().map(this::input).toList())
         .outputs(
-            step.definition().datasets().stream().map(dataset -> output(dataset, written)).toList())
+            Sink.of(step)
+                .map(sink -> List.of(output(sink)))
+                .orElseGet(
+                    () ->
+                        step.definition().datasets().stream()
+                            .map(dataset -> output(dataset, written))
+                            .toList()))
         .build();
   }
 
@@ -132,6 +139,11 @@ final class RunEvents {
                   .build());
         });
     return output.facets(facets.build()).build();
+  }
+
+  private OpenLineage.OutputDataset output(Sink sink) {
+    DatasetNames.Name name = names.of(sink.name(), sink.spec().asSource());
+    return make.newOutputDatasetBuilder().namespace(name.namespace()).name(name.name()).build();
   }
 
   private OpenLineage.DatasetFacetsBuilder facets(Optional<Schema> known) {

@@ -42,7 +42,7 @@ final class ColumnLineage {
     return kind(vertex) + ":" + shown(vertex).name();
   }
 
-  List<Column> of(Vertex rows, Schema schema) {
+  List<Column> of(Vertex rows, Schema schema, Map<String, String> descriptions) {
     Map<String, List<ColumnLink>> from =
         links(
             lineage.influencesOn(rows),
@@ -59,6 +59,7 @@ final class ColumnLineage {
                 new Column(
                     link(rows, field.name()).name(),
                     field.type().toString(),
+                    descriptions.get(field.name()),
                     from.getOrDefault(field.name(), List.of()),
                     feeds.getOrDefault(field.name(), List.of())))
         .toList();

@@ -31,6 +31,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +80,7 @@ final class DataNodes {
         writersChecks.stream().filter(check -> vertex.name().equals(check.quarantine())).toList();
     Optional<Schema> schema = vertex.schema();
     PageData.Table table = null;
+    Map<String, String> descriptions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     try {
       if (vertex.kind() == Vertex.Kind.SOURCE) {
         SourceSpec spec = requireNonNull(specs.get(vertex.name()));
@@ -89,6 +91,13 @@ final class DataNodes {
       } else {
         Optional<TableVersion> stored = millrace.datasets().find(new DatasetName(vertex.name()));
         schema = stored.map(TableVersion::schema).or(vertex::schema);
+        stored.ifPresent(version -> descriptions.putAll(version.descriptions().columns()));
+        vertex
+            .step()
+            .ifPresent(
+                step ->
+                    descriptions.putAll(
+                        step.definition().columnDescriptions(new DatasetName(vertex.name()))));
         table = stored.map(version -> table(vertex.name(), version)).orElse(null);
       }
     } catch (MillraceException e) {
@@ -112,7 +121,7 @@ final class DataNodes {
         filling.isEmpty()
             ? writersChecks.stream().filter(check -> targets.contains(check.target())).toList()
             : filling,
-        schema.map(known -> columns.of(vertex, known)).orElse(List.of()),
+        schema.map(known -> columns.of(vertex, known, descriptions)).orElse(List.of()),
         columns.shaping(List.of(vertex)),
         table);
   }

@@ -86,7 +86,12 @@ record PageData(
   /** Without rows, an edge only sets an order. */
   record Edge(String from, String to, boolean carriesRows) {}
 
-  record Column(String name, String type, List<ColumnLink> from, List<ColumnLink> feeds) {}
+  record Column(
+      String name,
+      String type,
+      @Nullable String description,
+      List<ColumnLink> from,
+      List<ColumnLink> feeds) {}
 
   record ColumnLink(String node, String name) {}
 

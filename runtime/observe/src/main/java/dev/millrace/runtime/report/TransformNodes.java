@@ -64,7 +64,8 @@ final class TransformNodes {
         results.stream()
             .flatMap(
                 result ->
-                    result.schema().stream().flatMap(schema -> columns.of(result, schema).stream()))
+                    result.schema().stream()
+                        .flatMap(schema -> columns.of(result, schema, Map.of()).stream()))
             .toList(),
         columns.shaping(results),
         null);

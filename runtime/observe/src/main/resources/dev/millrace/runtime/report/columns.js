@@ -24,7 +24,8 @@ function trace(column) {
 /** The column with the name `marked`, if there is one, stands out and can take the focus. */
 function columns(list, marked) {
   const element = table('figures', list.map((column) => [
-    [html('span', { class: 'mono' }, column.name), columnLinks('from ', column.from), columnLinks('feeds ', column.feeds),
+    [html('span', { class: 'mono' }, column.name), column.description && html('div', {}, column.description),
+      columnLinks('from ', column.from), columnLinks('feeds ', column.feeds),
       column.from.some(({ node }) => nodesById.get(node).kind !== 'source') && trace(column)],
     html('span', { class: 'mono muted', title: column.type }, shortened(column.type))]));
   const row = marked && element.rows[list.findIndex((column) => sameName(column.name, marked))];

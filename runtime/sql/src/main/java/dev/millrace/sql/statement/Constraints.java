@@ -7,12 +7,15 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.sql.expression.FrameEnvironment;
 import dev.millrace.sql.expression.Translator;
 import dev.millrace.sql.syntax.Identifiers;
+import dev.millrace.sql.syntax.Literals;
 import dev.millrace.sql.syntax.Mistakes;
 import dev.millrace.sql.syntax.TableName;
 import dev.millrace.sql.syntax.Trees;
 import dev.millrace.sql.syntax.Types;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -31,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the columns and constraints in a statement's brackets into checks. */
 final class Constraints {
   private final List<Field> columns = new ArrayList<>();
+  private final Map<String, String> descriptions = new LinkedHashMap<>();
   private final List<TableName> parents = new ArrayList<>();
   private final List<Function<Inputs, Check>> checks = new ArrayList<>();
 
@@ -59,10 +63,17 @@ final class Constraints {
             constraint.columnConstraint().getRuleContext(ParserRuleContext.class, 0),
             List.of(name),
             constraint.constraintCharacteristic());
-      } else if (option.commentSpec() == null) {
+      } else if (option.commentSpec() != null) {
+        descriptions.put(name, Literals.text(option.commentSpec().stringLit()));
+      } else {
         throw Mistakes.unsupported(option);
       }
     }
+  }
+
+  /** By column, its {@code COMMENT}. */
+  Map<String, String> descriptions() {
+    return descriptions;
   }
 
   /** The tables that foreign keys refer to. */

@@ -99,7 +99,11 @@ final class View {
       builder.incremental(properties.incremental());
     }
     if (kind != Kind.UNSTORED) {
-      builder.output(properties.store(new DatasetName(String.join("/", name)), partitionBy));
+      String alias = String.join("/", name);
+      builder.output(properties.store(new DatasetName(alias), partitionBy));
+      constraints
+          .descriptions()
+          .forEach((column, text) -> builder.describeColumn(alias, column, text));
     }
     List<String> parameters = List.copyOf(query.parameters());
     parameters.forEach(

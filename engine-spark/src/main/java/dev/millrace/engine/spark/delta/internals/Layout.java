@@ -15,6 +15,7 @@ import org.apache.spark.sql.delta.actions.Metadata;
 import org.apache.spark.sql.delta.actions.Protocol;
 import org.apache.spark.sql.delta.util.JsonUtils;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** A table's metadata and protocol actions, which one JSON object can carry. */
@@ -67,11 +68,15 @@ public final class Layout {
   }
 
   public Layout withColumns(StructType schema, List<String> partitionBy) {
-    return with(schema.json(), partitionBy, properties());
+    return with(metadata.description(), schema.json(), partitionBy, properties());
   }
 
   public Layout withProperties(Map<String, String> all) {
-    return with(metadata.schemaString(), partitionBy(), all);
+    return with(metadata.description(), metadata.schemaString(), partitionBy(), all);
+  }
+
+  public Layout withDescription(String description) {
+    return with(description, metadata.schemaString(), partitionBy(), properties());
   }
 
   /** With column mapping on. Each column that is there keeps its name in the files. */
@@ -108,12 +113,16 @@ public final class Layout {
     return withProperties(all);
   }
 
-  private Layout with(String schema, List<String> partitionBy, Map<String, String> properties) {
+  private Layout with(
+      @Nullable String description,
+      String schema,
+      List<String> partitionBy,
+      Map<String, String> properties) {
     return new Layout(
         metadata.copy(
             metadata.id(),
             metadata.name(),
-            metadata.description(),
+            description,
             metadata.format(),
             schema,
             ScalaCollections.seq(partitionBy),

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the groups share: the inputs, the report, scratch folders and the means to start contenders.
@@ -34,6 +35,10 @@ final class Bench implements AutoCloseable {
 
   int runs() {
     return settings.runs();
+  }
+
+  @Nullable String postgres() {
+    return settings.postgres();
   }
 
   Report report() {

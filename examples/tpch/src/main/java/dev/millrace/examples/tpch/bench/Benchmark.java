@@ -12,7 +12,7 @@ import java.util.Map;
  */
 public final class Benchmark {
   private static final String USAGE =
-      "usage: examples/tpch/benchmark [--only GROUP[,GROUP]] [--runs N] [--scale S] [--data FOLDER] [--python PROGRAM] [--queries QUERY[,QUERY]]";
+      "usage: examples/tpch/benchmark [--only GROUP[,GROUP]] [--runs N] [--scale S] [--data FOLDER] [--python PROGRAM] [--queries QUERY[,QUERY]] [--postgres URL]";
 
   private Benchmark() {}
 
@@ -58,6 +58,7 @@ public final class Benchmark {
     groups.put("sql-preview", PreviewGroup::ofSql);
     groups.put("maintain", MaintenanceGroup::single);
     groups.put("maintain-queries", MaintenanceGroup::queries);
+    groups.put("sink", SinkGroup::run);
     groups.put("planning", PlanningGroup::run);
     groups.put("wide", WideGroup::run);
     return groups;

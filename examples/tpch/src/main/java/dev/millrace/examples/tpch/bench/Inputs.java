@@ -72,6 +72,14 @@ record Inputs(Path folder, double scale) {
                 "SELECT id, customer, amount, day, code FROM (" + rows(SMALL_ROWS) + ")", target));
   }
 
+  /** A million rows at scale 1, of four numbers, a date and a short text, as Parquet. */
+  Path narrow() throws IOException, SQLException {
+    return cached(
+        "narrow.parquet",
+        (db, target) ->
+            db.copy("SELECT * EXCLUDE (note) FROM (" + rows(largeRows()) + ")", target));
+  }
+
   /** Rows with skewed keys and long text, in each form of {@link #VARIED}. */
   Path varied(long count) throws IOException, SQLException {
     return cached(

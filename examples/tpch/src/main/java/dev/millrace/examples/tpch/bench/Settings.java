@@ -5,15 +5,23 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The benchmark's command line.
  *
  * @param data where generated inputs are kept from one benchmark to the next
  * @param python a Python that has pandas, PyArrow and Polars
+ * @param postgres the JDBC URL of a scratch database
  */
 record Settings(
-    List<String> groups, int runs, double scale, Path data, String python, List<String> queries) {
+    List<String> groups,
+    int runs,
+    double scale,
+    Path data,
+    String python,
+    List<String> queries,
+    @Nullable String postgres) {
   /** The repository, which the script names. */
   static final Path ROOT =
       Path.of(System.getProperty("millrace.root", ".")).toAbsolutePath().normalize();
@@ -22,7 +30,7 @@ record Settings(
     Map<String, String> flags = new HashMap<>();
     for (int index = 0; index < arguments.size(); index += 2) {
       String flag = arguments.get(index);
-      if (!List.of("--only", "--runs", "--scale", "--data", "--python", "--queries")
+      if (!List.of("--only", "--runs", "--scale", "--data", "--python", "--queries", "--postgres")
           .contains(flag)) {
         throw new IllegalArgumentException("Unknown flag '" + flag + "'");
       }
@@ -56,6 +64,7 @@ record Settings(
         Double.parseDouble(scale),
         data.toAbsolutePath(),
         flags.getOrDefault("--python", "python3"),
-        queries);
+        queries,
+        flags.get("--postgres"));
   }
 }

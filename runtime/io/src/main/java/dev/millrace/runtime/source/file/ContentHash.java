@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.security.DigestOutputStream;
 import java.security.MessageDigest;
-import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /** The hash by which a file is known again. */
@@ -42,6 +41,6 @@ public final class ContentHash {
   }
 
   private static String text(MessageDigest digest) {
-    return "sha256:" + HexFormat.of().formatHex(digest.digest());
+    return "sha256:" + Sha256.text(digest);
   }
 }

@@ -1,11 +1,10 @@
 package dev.millrace.runtime.source.file;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.millrace.api.spelling.Names;
 import dev.millrace.runtime.source.option.FileFormat;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.storage.Location;
+import dev.millrace.runtime.storage.RealPaths;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystems;
@@ -16,6 +15,7 @@ import java.nio.file.PathMatcher;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -24,6 +24,7 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the data files that a path, a folder or a glob stands for. */
@@ -89,32 +90,22 @@ public final class FileListing {
   }
 
   /** Whether a local file is, lies in or matches the path, by whatever link it is reached. */
-  public boolean covers(String path, Path file) throws IOException {
-    if (path.contains("://") && !path.startsWith("file:")) {
+  public boolean covers(String path, Location file) throws IOException {
+    Location whole = locate.apply(path);
+    if (!Objects.equals(whole.uri().getScheme(), file.uri().getScheme())
+        || !Objects.equals(whole.uri().getAuthority(), file.uri().getAuthority())) {
       return false;
     }
     int cut = find(path).isPresent() ? path.length() : patternStart(path);
-    Path root =
-        real(locate.apply(cut == 0 ? "." : path.substring(0, cut)).localPath().orElseThrow());
-    Path absolute = file.toAbsolutePath().normalize();
-    for (Path target :
-        List.of(
-            real(absolute),
-            real(requireNonNull(absolute.getParent())).resolve(absolute.getFileName()))) {
-      if (target.startsWith(root)
-          && (cut == path.length()
-              || matcher(path.substring(cut)).matches(root.relativize(target)))) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  private static Path real(Path path) throws IOException {
-    Path parent = path.getParent();
-    return Files.exists(path) || parent == null
-        ? path.toRealPath()
-        : real(parent).resolve(path.getFileName());
+    Location root = locate.apply(cut == 0 ? "." : path.substring(0, cut));
+    Stream<Path> below =
+        file.localPath().isPresent()
+            ? RealPaths.below(root.localPath().orElseThrow(), file.localPath().get())
+            : file.isWithin(root)
+                ? Stream.of(Path.of(root.uri().getPath()).relativize(Path.of(file.uri().getPath())))
+                : Stream.empty();
+    return below.anyMatch(
+        rest -> cut == path.length() || matcher(path.substring(cut)).matches(rest));
   }
 
   /** Where the folders that are meant as written end. */

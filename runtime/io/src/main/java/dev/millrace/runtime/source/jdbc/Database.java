@@ -15,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
@@ -120,18 +121,27 @@ public final class Database {
     return columns;
   }
 
-  static String quoted(String name, Connection connection) throws SQLException {
+  public static String quoted(String name, Connection connection) throws SQLException {
     String given = connection.getMetaData().getIdentifierQuoteString();
     String quote = given.isBlank() ? "\"" : given;
     return quote + name.replace(quote, quote + quote) + quote;
   }
 
   /** Found without DriverManager, which hides drivers of other class loaders than the caller's. */
-  private Driver driver() throws SQLException {
+  public static Optional<Driver> driverFor(String url, ClassLoader classLoader)
+      throws SQLException {
     for (Driver driver : ServiceLoader.load(Driver.class, classLoader)) {
       if (driver.acceptsURL(url)) {
-        return driver;
+        return Optional.of(driver);
       }
+    }
+    return Optional.empty();
+  }
+
+  private Driver driver() throws SQLException {
+    Optional<Driver> driver = driverFor(url, classLoader);
+    if (driver.isPresent()) {
+      return driver.get();
     }
     throw new SourceException(
         alias,
