@@ -63,6 +63,9 @@ final class WantedGroups {
     while (!(plan instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan)) {
       if (plan instanceof Plan.Join join) {
         int width = join.left().schema().size();
+        if (join.type() == JoinType.SEMI && join.left() instanceof Plan.Scan) {
+          column = matchOf(column, join);
+        }
         plan = column < width ? join.left() : join.right();
         column = column < width ? column : column - width;
       } else if (plan instanceof Plan.Project project
@@ -78,6 +81,17 @@ final class WantedGroups {
     return Fallibility.canFail(filter.condition())
         ? Optional.empty()
         : Optional.of(new Keys(plan, column));
+  }
+
+  /** The position of a right column that the left one must equal, or else its own. */
+  private static int matchOf(int column, Plan.Join join) {
+    return Terms.conjuncts(join.condition()).stream()
+        .filter(JoinKey::isPartOfOne)
+        .map(Term::columns)
+        .filter(columns -> columns.get(column) && columns.length() > join.left().schema().size())
+        .map(columns -> columns.length() - 1)
+        .findFirst()
+        .orElse(column);
   }
 
   /** The plan with only the wanted groups, if it is an aggregate with the column among its keys. */

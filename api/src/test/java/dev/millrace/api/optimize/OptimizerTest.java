@@ -87,6 +87,16 @@ class OptimizerTest {
   }
 
   @Test
+  void theWantedGroupsMayComeThroughASemiJoin() {
+    Frame few = table("parts", 100, "id: int, brand: int").filter(col("brand").eq(7));
+    Frame stock =
+        table("stock", 400, "item: int").join(few, JoinType.SEMI, col("item").eq(col("id")));
+    Frame counts = table("lines", 10_000, "part: int").groupBy("part").count();
+    assertThat(optimized(stock.join(counts, JoinType.LEFT, col("item").eq(col("part")))))
+        .contains("{lines * parts[(brand = 7)] on (part = id)}");
+  }
+
+  @Test
   void twelveTablesGetOnePlanInWhateverOrderTheyAreWritten() {
     List<Frame> tables = new ArrayList<>();
     List<Expr> conditions = new ArrayList<>(List.of(col("id7").lt(5), col("left3").eq(1)));
