@@ -24,7 +24,13 @@ public interface Engine<F> extends AutoCloseable {
    * rows each time, until the engine closes.
    */
   default Plan retain(Plan plan) {
-    return new Plan.Scan(new MemorySource("result", plan.schema(), rows(plan).toList()));
+    return new Plan.Scan(collect("result", plan));
+  }
+
+  /** Evaluates a plan into rows that outlive the engine, as the results of a preview do. */
+  default MemorySource collect(String name, Plan plan) {
+    BatchReader rows = plan instanceof Plan.Scan scan ? scan.source().read() : rows(plan);
+    return new MemorySource(name, plan.schema(), rows.toList());
   }
 
   /**

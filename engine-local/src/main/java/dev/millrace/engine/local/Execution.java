@@ -6,9 +6,9 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Flow;
-import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.join.JoinContext;
 import dev.millrace.engine.local.optimize.Preparation;
+import dev.millrace.engine.local.spill.Holdings;
 import dev.millrace.engine.local.table.TableSource;
 import java.util.List;
 
@@ -17,18 +17,22 @@ import java.util.List;
  * later decisions can rest on what they found.
  */
 final class Execution implements JoinContext {
-  private final Workers workers;
+  private final Holdings holdings;
   private final Preparation preparation;
 
-  Execution(Workers workers) {
-    this.workers = workers;
+  Execution(Holdings holdings) {
+    this.holdings = holdings;
     this.preparation =
         new Preparation(
             held -> TableSource.of(held.frame()),
-            shared -> flow(shared, List.of()).toList(workers));
+            shared ->
+                holdings
+                    .share(shared.schema(), () -> flow(shared, List.of()))
+                    .toSource("shared result"));
   }
 
-  Flow start(Plan plan) {
+  @Override
+  public Flow start(Plan plan) {
     return flow(preparation.prepare(plan), List.of());
   }
 
@@ -38,8 +42,8 @@ final class Execution implements JoinContext {
   }
 
   @Override
-  public Workers workers() {
-    return workers;
+  public Holdings holdings() {
+    return holdings;
   }
 
   @Override

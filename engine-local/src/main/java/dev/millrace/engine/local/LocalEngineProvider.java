@@ -7,7 +7,7 @@ import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import java.util.Optional;
 
-/** The engine for laptops and tests: it does everything in this JVM's heap, and stores nothing. */
+/** The engine for laptops and tests: it does everything in this JVM, and stores no dataset. */
 @AutoService(EngineProvider.class)
 public final class LocalEngineProvider implements EngineProvider {
   @Override

@@ -12,6 +12,7 @@ import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Morsel;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.optimize.SelectedColumns;
+import dev.millrace.engine.local.spill.KeptRows;
 import java.util.List;
 
 /** Starts flows from sources. */
@@ -23,9 +24,7 @@ final class Scans {
     SelectedColumns columns = (SelectedColumns) scan.source();
     if (columns.source() instanceof MemorySource memory) {
       // Its splits are its batches, and one of them may hold everything.
-      return Flow.of(
-              memory.batches().stream().map(batch -> batch.select(columns.positions())).toList())
-          .bundled(workers);
+      return KeptRows.flowOf(memory.kept(), columns.positions()).bundled(workers);
     }
     List<Term> hints = Terms.conjuncts(condition);
     hints.removeIf(Fallibility::canFail);

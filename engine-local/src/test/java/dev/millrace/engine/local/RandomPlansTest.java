@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.millrace.api.frame.Frame;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class RandomPlansTest extends EngineFixture {
@@ -23,6 +24,18 @@ class RandomPlansTest extends EngineFixture {
       withRows += rows.isEmpty() ? 0 : 1;
     }
     assertThat(withRows).isGreaterThan(PLANS / 2);
+  }
+
+  @Test
+  void spillingGivesTheSameRows() {
+    try (LocalEngine spilling = open(Map.of("threads", "3", "memory", "0b"))) {
+      for (int seed = 0; seed < PLANS / 2; seed++) {
+        Frame frame = new RandomFrames(seed, this::frame).plan();
+        assertThat(comparable(spilling.rows(frame.plan()).toRows()))
+            .as("seed %d", seed)
+            .isEqualTo(comparable(rows(frame)));
+      }
+    }
   }
 
   /** Sums of doubles may differ in their last bits. */

@@ -127,7 +127,8 @@ class StreamingTest extends EngineFixture {
   @Test
   void wrongSettingsAreRefusedByName() {
     assertThatThrownBy(() -> open(Map.of("thread", "2")))
-        .hasMessage("The local engine has no setting 'thread'. Its only setting is 'threads'.");
+        .hasMessage(
+            "The local engine has no setting 'thread'. Its settings are 'threads' and 'memory'.");
     assertThatThrownBy(() -> open(Map.of("threads", "0")))
         .hasMessageContaining("'threads' is '0', but must be a whole number");
   }

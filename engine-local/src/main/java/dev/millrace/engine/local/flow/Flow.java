@@ -2,18 +2,20 @@ package dev.millrace.engine.local.flow;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
-import dev.millrace.api.frame.Schema;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows on their way through a pipeline: morsels that threads read side by side, and that give the
- * rows' order when put end to end. Nothing happens until a flow is read, which is done once.
+ * rows' order when put end to end. Nothing happens until a flow is read. A grouping that outgrows
+ * its memory reads its input again.
  */
 public record Flow(List<Morsel> morsels) {
   public static final Flow EMPTY = new Flow(List.of());
@@ -118,22 +120,48 @@ public record Flow(List<Morsel> morsels) {
 
   /** All rows in order. */
   public List<Batch> toList(Workers workers) {
-    List<Batch> all = new ArrayList<>();
+    return toList(workers, batch -> batch);
+  }
+
+  /** What {@code keeper} makes of each batch, in order. */
+  public <T> List<T> toList(Workers workers, Function<Batch, T> keeper) {
+    List<T> all = new ArrayList<>();
     workers
         .map(
             morsels.size(),
             index -> {
-              List<Batch> batches = new ArrayList<>();
-              morsels.get(index).forEach(batches::add);
+              List<T> batches = new ArrayList<>();
+              morsels.get(index).forEach(batch -> batches.add(keeper.apply(batch)));
               return batches;
             })
         .forEach(all::addAll);
     return all;
   }
 
-  /** All rows in order, as one batch. */
-  public Batch toBatch(Schema schema, Workers workers) {
-    return workers.concatenate(schema, toList(workers));
+  /** The rows that come before {@code ended} holds. */
+  public Flow until(BooleanSupplier ended) {
+    List<Morsel> cut = new ArrayList<>(morsels.size());
+    for (Morsel morsel : morsels) {
+      cut.add(
+          new Morsel(
+              morsel.weight(),
+              () -> {
+                BatchReader rows =
+                    ended.getAsBoolean() ? BatchReader.of(List.of()) : morsel.opener().get();
+                return new BatchReader() {
+                  @Override
+                  public @Nullable Batch next() {
+                    return ended.getAsBoolean() ? null : rows.next();
+                  }
+
+                  @Override
+                  public void close() {
+                    rows.close();
+                  }
+                };
+              }));
+    }
+    return new Flow(cut);
   }
 
   /**

@@ -6,7 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * A share of a flow's rows that one thread reads, once.
+ * A share of a flow's rows that one thread reads.
  *
  * @param weight roughly the bytes behind it, for sharing out work
  */

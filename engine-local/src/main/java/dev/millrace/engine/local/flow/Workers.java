@@ -47,6 +47,16 @@ public final class Workers implements AutoCloseable {
             });
   }
 
+  private Workers(ExecutorService pool) {
+    this.threads = 1;
+    this.pool = pool;
+  }
+
+  /** Workers that do everything on the calling thread, for a task that is itself one of several. */
+  public Workers oneThread() {
+    return new Workers(pool);
+  }
+
   public int threads() {
     return threads;
   }

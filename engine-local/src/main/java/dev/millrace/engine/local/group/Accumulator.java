@@ -39,6 +39,11 @@ public interface Accumulator {
    */
   void merge(Accumulator other, int[] from, int[] to, int count);
 
+  /** How many values it holds, besides one state for each group. */
+  default long heldValues() {
+    return 0;
+  }
+
   /** The results of the first {@code groups} groups. Nothing is added afterwards. */
   Vector finish(int groups);
 }

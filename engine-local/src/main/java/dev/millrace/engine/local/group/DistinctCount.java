@@ -45,6 +45,11 @@ final class DistinctCount implements Accumulator {
         paired(groups, added.rows(), added.columns().subList(1, added.columns().size())), workers);
   }
 
+  @Override
+  public long heldValues() {
+    return pairs.size();
+  }
+
   private static Batch paired(int[] groups, int rows, List<Vector> values) {
     List<Vector> columns = new ArrayList<>(values);
     columns.add(0, new IntVector(Type.INT, rows, groups, null));

@@ -7,17 +7,26 @@ import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.key.KeyTable;
+import dev.millrace.engine.local.spill.Claim;
+import dev.millrace.engine.local.spill.Footprint;
 import dev.millrace.engine.local.term.Projection;
 import dev.millrace.engine.local.vector.Spare;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /**
  * Runs a {@link Plan.Aggregate}. Each thread groups its own stretch of the rows, and the results
  * are merged in pairs. Groups come in the order of their first rows.
  */
 public final class Grouping {
+  /** A key's place in a hash table, and one call's state, with the room that they have to grow. */
+  private static final long ENTRY_BYTES = 48;
+
+  private static final long STATE_BYTES = 32;
+
   private final Plan.Aggregate aggregate;
   private final Workers workers;
   private final Projection keys;
@@ -30,8 +39,18 @@ public final class Grouping {
     this.inputs = aggregate.calls().stream().map(CallInput::new).toList();
   }
 
-  public Batch apply(Flow input) {
-    List<Groups> parts = input.feed(workers, Groups::new);
+  /** The groups, unless the claim is refused their memory. */
+  public Optional<Batch> within(Claim claim, Flow input) {
+    List<Groups> parts = input.until(claim::isRefused).feed(workers, () -> new Groups(claim::grow));
+    return claim.isRefused() ? Optional.empty() : Optional.of(merged(parts));
+  }
+
+  Batch apply(Flow input) {
+    return merged(input.feed(workers, () -> new Groups(bytes -> {})));
+  }
+
+  private Batch merged(List<Groups> lanes) {
+    List<Groups> parts = lanes;
     while (parts.size() > 1) {
       List<Groups> round = parts;
       parts =
@@ -52,7 +71,12 @@ public final class Grouping {
 
     private final Spare spare = new Spare();
 
-    Groups() {
+    private final LongConsumer growth;
+    private long countedGroups;
+    private long countedValues;
+
+    Groups(LongConsumer growth) {
+      this.growth = growth;
       if (aggregate.keys().isEmpty()) {
         reserved(table.insert(new Batch(1, List.of())));
       }
@@ -62,11 +86,29 @@ public final class Grouping {
     public void accept(Batch batch) {
       // With no keys, nothing is ever written over the zeros.
       int[] groups = spare.ints(batch.rows());
+      Batch keyValues = keys.apply(batch);
       if (!aggregate.keys().isEmpty()) {
-        reserved(table.insert(keys.apply(batch), groups));
+        reserved(table.insert(keyValues, groups));
       }
       for (int call = 0; call < inputs.size(); call++) {
         inputs.get(call).feed(batch, groups, accumulators.get(call)::add);
+      }
+      countGrowth(batch, keyValues);
+    }
+
+    /** Takes each new group, and each value that is held, to be as large as a row of the batch. */
+    private void countGrowth(Batch batch, Batch keyValues) {
+      long values = 0;
+      for (Accumulator accumulator : accumulators) {
+        values += accumulator.heldValues();
+      }
+      if (values > countedValues || table.size() > countedGroups) {
+        long rowBytes = 2 * Math.max(Footprint.of(batch), Footprint.of(keyValues)) / batch.rows();
+        growth.accept(
+            (table.size() - countedGroups) * (rowBytes + ENTRY_BYTES + STATE_BYTES * inputs.size())
+                + (values - countedValues) * (rowBytes + ENTRY_BYTES));
+        countedGroups = table.size();
+        countedValues = values;
       }
     }
 

@@ -28,6 +28,8 @@ final class SortedValues implements Accumulator {
   private final List<Vector> groupParts = new ArrayList<>();
   private final List<Batch> argumentParts = new ArrayList<>();
 
+  private long heldValues;
+
   SortedValues(AggregateCall call, Workers workers) {
     this.call = call;
     this.workers = workers;
@@ -51,9 +53,15 @@ final class SortedValues implements Accumulator {
       distinct.insert(pairs);
       pairs = distinct.keys();
     }
+    heldValues += pairs.rows();
     groupParts.add(pairs.column(0));
     argumentParts.add(
         call.function() == AggregateFunction.LISTAGG ? arguments : pairs.select(List.of(1)));
+  }
+
+  @Override
+  public long heldValues() {
+    return heldValues;
   }
 
   @Override

@@ -6,7 +6,7 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.filter.KeySet;
 import dev.millrace.engine.local.flow.Flow;
-import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.spill.Holdings;
 import java.util.BitSet;
 import java.util.List;
 
@@ -17,11 +17,11 @@ import java.util.List;
  */
 public final class InnerJoins {
   private final JoinGraph graph;
-  private final Workers workers;
+  private final Holdings holdings;
 
   public InnerJoins(Plan.Join join, JoinContext context) {
     this.graph = new JoinGraph(join, context);
-    this.workers = context.workers();
+    this.holdings = context.holdings();
   }
 
   /** The columns {@code outputs} of the join. The filters are on all its columns. */
@@ -31,11 +31,11 @@ public final class InnerJoins {
       graph.inputs().forEach(input -> restrict(input, equal, filter.keys()));
     }
     JoinInput streamed = JoinInput.loadAllButLargest(graph.inputs(), this::restrictOthers);
-    if (streamed.isLoaded() && streamed.rows().rows() == 0) {
+    if (streamed.isEmpty()) {
       return Flow.EMPTY;
     }
     return new ProbeChain(graph, streamed, outputs.stream().map(graph::column).toList())
-        .flow(workers);
+        .flow(holdings);
   }
 
   /** Tells the inputs yet to be read which keys can match, and returns whether any can. */

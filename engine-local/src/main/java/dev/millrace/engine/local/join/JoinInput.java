@@ -1,5 +1,7 @@
 package dev.millrace.engine.local.join;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Estimate;
@@ -8,6 +10,7 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
+import dev.millrace.engine.local.spill.KeptRows;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,7 +20,7 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** One input of a join, which is either read into memory or streamed. */
+/** One input of a join, which is either streamed or loaded: into memory, or else to disk. */
 final class JoinInput {
   /**
    * An input that proves this many times larger than the next one's estimate is not built on
@@ -32,6 +35,7 @@ final class JoinInput {
   private final List<KeyFilter> filters = new ArrayList<>();
   private double shareLeft = 1;
   private @Nullable Batch rows;
+  private @Nullable KeptRows spilled;
 
   /** {@code offset} is where its columns start among those of all the join's inputs. */
   JoinInput(Plan plan, int offset, JoinContext context) {
@@ -42,8 +46,8 @@ final class JoinInput {
   }
 
   /**
-   * Reads the inputs from the smallest up, telling {@code loaded} of each, and returns the one to
-   * stream. Reading ends early when {@code loaded} gives false.
+   * Reads the inputs from the smallest up, telling {@code loaded} of each that fits in memory, and
+   * returns the one to stream. Reading ends early when {@code loaded} gives false.
    */
   static JoinInput loadAllButLargest(List<JoinInput> inputs, Predicate<JoinInput> loaded) {
     List<JoinInput> waiting = new ArrayList<>(inputs);
@@ -56,8 +60,9 @@ final class JoinInput {
         return next;
       }
       waiting.remove(next);
-      largest = Math.max(largest, next.rows().rows());
-      if (!loaded.test(next)) {
+      next.load();
+      largest = Math.max(largest, next.size());
+      if (!next.isSpilled() && !loaded.test(next)) {
         return next;
       }
     }
@@ -86,7 +91,15 @@ final class JoinInput {
   }
 
   boolean isLoaded() {
-    return rows != null;
+    return rows != null || isSpilled();
+  }
+
+  boolean isSpilled() {
+    return spilled != null;
+  }
+
+  boolean isEmpty() {
+    return rows != null && rows.rows() == 0;
   }
 
   /** Takes those of the filters, on the columns of all inputs, that concern this one. */
@@ -99,23 +112,37 @@ final class JoinInput {
     shareLeft = Math.min(shareLeft, other.rows().rows() / other.estimate.unfiltered());
   }
 
-  Batch rows() {
-    if (rows == null) {
-      rows = context.flow(plan, filters).toBatch(schema(), context.workers());
+  private void load() {
+    KeptRows kept = context.holdings().hold(schema(), () -> context.flow(plan, filters));
+    if (kept.isSpilled()) {
+      spilled = kept;
+    } else {
+      rows = kept.toBatch(context.workers());
     }
-    return rows;
+  }
+
+  /** The rows of an input that was loaded into memory. */
+  Batch rows() {
+    return requireNonNull(rows);
+  }
+
+  KeptRows spilled() {
+    return requireNonNull(spilled);
   }
 
   Flow flow() {
-    return rows == null
-        ? context.flow(plan, filters)
-        : Flow.of(List.of(rows)).bundled(context.workers());
+    if (!isLoaded()) {
+      return context.flow(plan, filters);
+    }
+    return (isSpilled() ? spilled().flow() : Flow.of(List.of(rows()))).bundled(context.workers());
   }
 
   /** Filters are guesses, so they count for at most so much: a huge input is always streamed. */
   double size() {
-    return rows != null
-        ? rows.rows()
-        : Math.max(estimate.rows() * shareLeft, estimate.unfiltered() / 8);
+    return spilled != null
+        ? spilled.rows()
+        : rows != null
+            ? rows.rows()
+            : Math.max(estimate.rows() * shareLeft, estimate.unfiltered() / 8);
   }
 }

@@ -5,6 +5,7 @@ import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.term.Equality;
 import dev.millrace.engine.local.term.Projection;
+import dev.millrace.engine.local.vector.Vectors;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,10 +25,7 @@ final class JoinTable {
     this.table = new KeyTable(terms.stream().map(Term::type).toList());
     int[] numbers = rows.rows() == 0 ? new int[0] : table.insert(new Projection(terms).apply(rows));
     this.starts = new int[isUnique() ? 0 : table.size() + 2];
-    this.rowsByKey = new int[isUnique() ? 0 : numbers.length];
-    if (!isUnique()) {
-      arrange(numbers);
-    }
+    this.rowsByKey = isUnique() ? new int[0] : Vectors.arrange(numbers, starts);
   }
 
   Batch rows() {
@@ -84,17 +82,5 @@ final class JoinTable {
       }
     }
     return numbers;
-  }
-
-  private void arrange(int[] numbers) {
-    for (int number : numbers) {
-      starts[number + 2]++;
-    }
-    for (int key = 2; key < starts.length; key++) {
-      starts[key] += starts[key - 1];
-    }
-    for (int row = 0; row < numbers.length; row++) {
-      rowsByKey[starts[numbers[row] + 1]++] = row;
-    }
   }
 }

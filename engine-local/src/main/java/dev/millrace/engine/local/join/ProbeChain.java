@@ -1,10 +1,12 @@
 package dev.millrace.engine.local.join;
 
+import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.flow.Flow;
-import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.spill.Holdings;
 import dev.millrace.engine.local.term.Equality;
+import dev.millrace.engine.local.term.Projection;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -12,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** Streams one input of a {@link JoinGraph} past tables of all the others. */
@@ -20,6 +23,7 @@ final class ProbeChain {
   private final List<Term> conditions;
   private final List<Integer> outputs;
   private final JoinInput streamed;
+  private final Schema all;
   private final Map<List<Equality>, Double> rowsPerKey = new HashMap<>();
 
   /** The graph's columns that the stream has at this point. */
@@ -30,35 +34,38 @@ final class ProbeChain {
     this.conditions = new ArrayList<>(graph.conditions());
     this.outputs = outputs;
     this.streamed = streamed;
+    this.all =
+        new Schema(
+            graph.inputs().stream().flatMap(input -> input.schema().fields().stream()).toList());
     this.layout = streamed.columns().stream().boxed().toList();
     waiting.remove(streamed);
     waiting.sort(Comparator.comparingDouble(JoinInput::size));
   }
 
-  Flow flow(Workers workers) {
-    List<HashJoin> joins = new ArrayList<>();
+  Flow flow(Holdings holdings) {
+    Supplier<Flow> flow = streamed::flow;
     while (!waiting.isEmpty()) {
-      joins.add(next());
+      flow = next(flow, holdings);
     }
-    Flow flow = streamed.flow();
-    for (HashJoin join : joins) {
-      flow = join.probe(flow, workers);
-    }
-    return flow;
+    return flow.get();
   }
 
-  /** Takes the input that multiplies the rows least; one with no key to the stream comes last. */
-  private HashJoin next() {
+  /**
+   * Adds the input that multiplies the rows least. One that has spilled comes after those in
+   * memory, and one with no key to the stream comes last.
+   */
+  private Supplier<Flow> next(Supplier<Flow> stream, Holdings holdings) {
     JoinInput best = waiting.get(0);
     double least = Double.POSITIVE_INFINITY;
     for (JoinInput input : waiting) {
       List<Equality> keys = keysTo(input);
       if (!keys.isEmpty() && waiting.size() > 1) {
-        Double growth = rowsPerKey.get(keys);
+        Double growth = input.isSpilled() ? Double.valueOf(Double.MAX_VALUE) : rowsPerKey.get(keys);
         if (growth == null) {
           JoinTable table = table(input);
           if (table.isUnique()) {
-            return join(input, table);
+            BinaryJoin join = join(input);
+            return () -> join.inMemory(table, stream, holdings);
           }
           growth = table.rowsPerKey();
           rowsPerKey.put(keys, growth);
@@ -69,7 +76,13 @@ final class ProbeChain {
         }
       }
     }
-    return join(best, table(best));
+    JoinInput chosen = best;
+    JoinTable table = chosen.isSpilled() ? null : table(chosen);
+    BinaryJoin join = join(chosen);
+    return () ->
+        table == null
+            ? join.spilled(chosen.spilled(), stream, holdings)
+            : join.inMemory(table, stream, holdings);
   }
 
   private List<Equality> keysTo(JoinInput input) {
@@ -81,19 +94,23 @@ final class ProbeChain {
   }
 
   private JoinTable table(JoinInput input) {
-    return new JoinTable(
-        input.rows(),
-        keysTo(input).stream()
-            .map(
-                key ->
-                    new Equality(
-                        Terms.move(key.left(), layout::indexOf),
-                        input.own(key.right()),
-                        key.nullSafe()))
-            .toList());
+    return new JoinTable(input.rows(), ownKeysTo(input));
   }
 
-  private HashJoin join(JoinInput input, JoinTable table) {
+  private List<Equality> ownKeysTo(JoinInput input) {
+    return keysTo(input).stream()
+        .map(
+            key ->
+                new Equality(
+                    Terms.move(key.left(), layout::indexOf),
+                    input.own(key.right()),
+                    key.nullSafe()))
+        .toList();
+  }
+
+  private BinaryJoin join(JoinInput input) {
+    List<Equality> keys = ownKeysTo(input);
+    Schema stream = Projection.schemaOf(Terms.columnsAt(all, layout));
     waiting.remove(input);
     conditions.removeIf(condition -> asKey(condition, input).isPresent());
     List<Integer> both = Stream.concat(layout.stream(), input.columns().stream().boxed()).toList();
@@ -104,11 +121,10 @@ final class ProbeChain {
     BitSet needed = Terms.columns(conditions);
     needed.or(setOf(outputs));
     layout = waiting.isEmpty() ? outputs : both.stream().filter(needed::get).toList();
-    return new HashJoin(
-        table,
-        both.size() - input.schema().size(),
-        Keep.PAIRS,
-        Keep.PAIRS,
+    return new BinaryJoin(
+        new BinaryJoin.Side(stream, Keep.PAIRS),
+        new BinaryJoin.Side(input.schema(), Keep.PAIRS),
+        keys,
         residual.stream().map(condition -> Terms.move(condition, both::indexOf)).toList(),
         layout.stream().map(both::indexOf).toList());
   }

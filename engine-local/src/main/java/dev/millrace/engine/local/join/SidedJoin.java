@@ -36,8 +36,8 @@ public final class SidedJoin {
     }
     JoinInput probe = JoinInput.loadAllButLargest(List.of(left, right), this::restrictOther);
     JoinInput build = other(probe);
-    if (isEmpty(left) || isEmpty(right)) {
-      if (!keep(isEmpty(left) ? right : left).keepsUnmatched()) {
+    if (left.isEmpty() || right.isEmpty()) {
+      if (!keep(left.isEmpty() ? right : left).keepsUnmatched()) {
         return Flow.EMPTY;
       }
     }
@@ -51,21 +51,16 @@ public final class SidedJoin {
                       new Equality(probe.own(key.left()), build.own(key.right()), key.nullSafe())),
               () -> residual.add(Terms.move(condition, column -> positionOf(column, probe))));
     }
-    HashJoin hashJoin =
-        new HashJoin(
-            new JoinTable(build.rows(), keys),
-            probe.schema().size(),
-            keep(probe),
-            keep(build),
+    BinaryJoin binary =
+        new BinaryJoin(
+            new BinaryJoin.Side(probe.schema(), keep(probe)),
+            new BinaryJoin.Side(build.schema(), keep(build)),
+            keys,
             residual,
             outputs.stream().map(column -> positionOf(column, probe)).toList());
-    Flow probed = hashJoin.probe(probe.flow(), context.workers());
-    if (keep(build) == Keep.PAIRS) {
-      return probed;
-    }
-    Flow pairs = Flow.of(probed.toList(context.workers()));
-    return Flow.concat(List.of(pairs, hashJoin.remainder(probe.schema())))
-        .bundled(context.workers());
+    return build.isSpilled()
+        ? binary.spilled(build.spilled(), probe::flow, context.holdings())
+        : binary.inMemory(new JoinTable(build.rows(), keys), probe::flow, context.holdings());
   }
 
   /** Tells the other side which keys can match, and returns whether it is still needed. */
@@ -80,16 +75,12 @@ public final class SidedJoin {
           && !key.nullSafe()
           && key.right() instanceof Term.Column column
           && KeySet.canHold(column.type())
-          && !isEmpty(loaded)) {
+          && !loaded.isEmpty()) {
         Vector values = Kernels.compile(loaded.own(key.left())).evaluate(loaded.rows());
         other.restrict(List.of(new KeyFilter(column.index(), KeySet.of(values))));
       }
     }
-    return !isEmpty(loaded);
-  }
-
-  private static boolean isEmpty(JoinInput side) {
-    return side.isLoaded() && side.rows().rows() == 0;
+    return !loaded.isEmpty();
   }
 
   /** Where a column of the join is, when the probe side's come first. */

@@ -1,6 +1,5 @@
 package dev.millrace.engine.local.optimize;
 
-import dev.millrace.api.batch.Batch;
 import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.optimize.Estimator;
 import dev.millrace.api.optimize.Optimizer;
@@ -10,7 +9,6 @@ import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.Source;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.Function;
 
 /**
@@ -19,11 +17,11 @@ import java.util.function.Function;
  */
 public final class Preparation {
   private final Function<Plan.Held, Source> tables;
-  private final Function<Plan, List<Batch>> evaluator;
+  private final Function<Plan, Source> evaluator;
   private final Estimator estimator = new Estimator(this::estimateLeaf);
 
   /** {@code evaluator} is later given the prepared parts that are read more than once. */
-  public Preparation(Function<Plan.Held, Source> tables, Function<Plan, List<Batch>> evaluator) {
+  public Preparation(Function<Plan.Held, Source> tables, Function<Plan, Source> evaluator) {
     this.tables = tables;
     this.evaluator = evaluator;
   }

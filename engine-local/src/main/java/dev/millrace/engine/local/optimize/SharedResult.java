@@ -2,10 +2,8 @@ package dev.millrace.engine.local.optimize;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Source;
 import dev.millrace.api.spi.Split;
@@ -19,12 +17,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class SharedResult implements Source {
   private final Plan plan;
-  private final Function<Plan, List<Batch>> evaluator;
+  private final Function<Plan, Source> evaluator;
   private final BitSet needed = new BitSet();
   private @Nullable Plan pruned;
   private @Nullable Source rows;
 
-  SharedResult(Plan plan, Function<Plan, List<Batch>> evaluator) {
+  SharedResult(Plan plan, Function<Plan, Source> evaluator) {
     this.plan = plan;
     this.evaluator = evaluator;
   }
@@ -70,7 +68,7 @@ final class SharedResult implements Source {
 
   private Source rows() {
     if (rows == null) {
-      rows = new MemorySource(name(), pruned().schema(), evaluator.apply(pruned()));
+      rows = evaluator.apply(pruned());
     }
     return rows;
   }

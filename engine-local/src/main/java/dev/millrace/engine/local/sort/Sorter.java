@@ -11,11 +11,14 @@ import dev.millrace.engine.local.expression.Kernels;
 import dev.millrace.engine.local.expression.Selector;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
+import dev.millrace.engine.local.spill.Holdings;
+import dev.millrace.engine.local.spill.KeptRows;
 import dev.millrace.engine.local.term.Projection;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a {@link Plan.Sort}. Rows that tie keep the order in which they came. */
@@ -33,7 +36,14 @@ public final class Sorter {
   }
 
   /** The columns {@code outputs} of all rows. */
-  public Flow all(Flow input, List<Integer> outputs) {
+  public Flow all(Supplier<Flow> input, List<Integer> outputs, Holdings holdings) {
+    KeptRows rows = holdings.hold(sort.schema(), input);
+    return rows.isSpilled()
+        ? new SpilledSort(sort, outputs, holdings).sorted(rows).bundled(workers)
+        : inMemory(rows.flow().bundled(workers), outputs);
+  }
+
+  Flow inMemory(Flow input, List<Integer> outputs) {
     HeldRows rows = new HeldRows(input, terms, Terms.columnsAt(sort.schema(), outputs), workers);
     Order order = order(rows.size(), rows.keys());
     return Flow.ofRanges(rows.size(), outputs.size(), (from, to) -> rows.take(order, from, to))

@@ -2,6 +2,8 @@ package dev.millrace.engine.local.term;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.frame.Field;
+import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.expression.Kernel;
@@ -9,6 +11,7 @@ import dev.millrace.engine.local.expression.Kernels;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** Terms that are evaluated together. Safe to use from several threads. */
 public final class Projection {
@@ -39,5 +42,13 @@ public final class Projection {
       columns.add(kernel.evaluate(narrowed));
     }
     return new Batch(narrowed.rows(), columns);
+  }
+
+  /** The columns that terms give, under names that nobody sees. */
+  public static Schema schemaOf(List<Term> terms) {
+    return new Schema(
+        IntStream.range(0, terms.size())
+            .mapToObj(column -> new Field("c" + column, terms.get(column).type()))
+            .toList());
   }
 }

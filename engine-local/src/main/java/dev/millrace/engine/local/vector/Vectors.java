@@ -48,6 +48,24 @@ public final class Vectors {
     return gathered;
   }
 
+  /**
+   * The positions of {@code labels}, by label and then in order. {@code starts}, which is two
+   * longer than there are labels, is given where each label's positions start.
+   */
+  public static int[] arrange(int[] labels, int[] starts) {
+    int[] positions = new int[labels.length];
+    for (int label : labels) {
+      starts[label + 2]++;
+    }
+    for (int label = 2; label < starts.length; label++) {
+      starts[label] += starts[label - 1];
+    }
+    for (int position = 0; position < labels.length; position++) {
+      positions[starts[labels[position] + 1]++] = position;
+    }
+    return positions;
+  }
+
   /** A length for an array; one beyond the JVM's limit counts as running out of memory. */
   public static int arrayLength(long wanted) {
     if (wanted > LONGEST_ARRAY) {

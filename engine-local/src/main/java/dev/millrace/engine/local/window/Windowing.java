@@ -22,12 +22,17 @@ import dev.millrace.engine.local.key.KeyTable;
 import dev.millrace.engine.local.sort.HeldRows;
 import dev.millrace.engine.local.sort.Order;
 import dev.millrace.engine.local.sort.SortCodes;
+import dev.millrace.engine.local.spill.Division;
+import dev.millrace.engine.local.spill.Holdings;
+import dev.millrace.engine.local.spill.KeptRows;
+import dev.millrace.engine.local.spill.KeyHash;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /**
  * Runs a {@link Plan.Window}. One sort lines the rows up, and then each thread takes a stretch of
@@ -36,6 +41,7 @@ import java.util.function.Function;
 public final class Windowing {
   private final Plan.Window window;
   private final Workers workers;
+  private final List<Integer> wanted;
 
   /**
    * The input's columns that the calls read or the result has; the calls are compiled over these.
@@ -51,6 +57,7 @@ public final class Windowing {
   public Windowing(Plan.Window window, List<Integer> wanted, Workers workers) {
     this.window = window;
     this.workers = workers;
+    this.wanted = wanted;
     int width = window.input().schema().size();
     wanted.forEach(carried::set);
     carried.clear(width, window.schema().size());
@@ -68,7 +75,19 @@ public final class Windowing {
     }
   }
 
-  public Flow apply(Flow input) {
+  public Flow apply(Supplier<Flow> input, Holdings holdings) {
+    KeptRows rows = holdings.hold(window.input().schema(), input);
+    if (!rows.isSpilled()) {
+      return inMemory(rows.flow().bundled(workers));
+    }
+    return new Division(holdings)
+        .byKeys(
+            List.of(rows),
+            List.of(new KeyHash(window.partitionBy())),
+            (parts, own) -> new Windowing(window, wanted, own).inMemory(parts.get(0).flow()));
+  }
+
+  private Flow inMemory(Flow input) {
     List<Term> keys = new ArrayList<>(window.partitionBy());
     window.orderBy().forEach(key -> keys.add(key.term()));
     List<Term> columns =

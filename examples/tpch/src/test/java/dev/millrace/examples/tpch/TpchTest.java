@@ -37,6 +37,14 @@ class TpchTest {
   }
 
   @Test
+  void everyQueryMatchesItsAnswerWhenItSpills() {
+    assertAnswers(
+        Tpch.over(data, Format.PARQUET).baseFolder(data).engineSetting("local", "memory", "0b"),
+        "local",
+        Tpch.QUERIES);
+  }
+
+  @Test
   void csvFilesGiveTheSameAnswers() {
     assertAnswers(data, Format.CSV, "local", Tpch.QUERIES);
   }

@@ -137,8 +137,7 @@ final class Results {
 
   private RunResult.Rows show(String name, Plan plan, StepEngine engine) {
     if (preview) {
-      return new RunResult.Rows(
-          name, false, true, new MemorySource(name, plan.schema(), engine.rows(plan).toList()));
+      return new RunResult.Rows(name, false, true, engine.collect(name, plan));
     }
     List<List<@Nullable Object>> first =
         engine.rows(new Plan.Limit(plan, 0, ROWS_SHOWN + 1)).toRows();

@@ -79,6 +79,11 @@ final class StepEngine implements FrameEngine {
         : engine().retain(plan);
   }
 
+  MemorySource collect(String name, Plan plan) {
+    requireSupport(plan);
+    return engine().collect(name, plan);
+  }
+
   BatchReader rows(Plan plan) {
     requireSupport(plan);
     return engine().rows(plan);

@@ -3,6 +3,7 @@ package dev.millrace.runtime.store;
 import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.KeptBatch;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
@@ -23,6 +24,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -115,23 +117,50 @@ record MemoryTable(
     Schema schema = schema();
     Schema columns =
         fileColumn == null ? schema : schema.plus(List.of(new Field(fileColumn, Type.STRING)));
-    List<Batch> batches = new ArrayList<>();
+    List<KeptBatch> batches = new ArrayList<>();
     for (DataFile file : wanted) {
       MemorySource content = requireNonNull(contents.get(file.path()));
-      for (Batch batch : content.batches()) {
-        List<Vector> vectors = new ArrayList<>();
-        for (Field field : schema.fields()) {
-          int index = content.schema().indexOf(field.name());
-          vectors.add(
-              index < 0 ? Vector.repeat(field.type(), null, batch.rows()) : batch.column(index));
-        }
-        if (fileColumn != null) {
-          vectors.add(Vector.repeat(Type.STRING, file.path(), batch.rows()));
-        }
-        batches.add(new Batch(batch.rows(), vectors));
-      }
+      content
+          .kept()
+          .forEach(
+              batch ->
+                  batches.add(
+                      new FileBatch(content, batch, file.path(), columns, fileColumn != null)));
     }
-    return new MemorySource(name, columns, batches);
+    return MemorySource.ofKept(name, columns, batches);
+  }
+
+  /**
+   * A batch of a data file under a later schema, which may end in a column for the file's path. It
+   * refers to all of the file, whose memory an engine counts for as long as anything does.
+   */
+  private record FileBatch(
+      MemorySource file, KeptBatch stored, String path, Schema schema, boolean endsInPath)
+      implements KeptBatch {
+    @Override
+    public int rows() {
+      return stored.rows();
+    }
+
+    @Override
+    public Batch read() {
+      return read(IntStream.range(0, schema.size()).boxed().toList());
+    }
+
+    @Override
+    public Batch read(List<Integer> columns) {
+      return new Batch(rows(), columns.stream().map(this::column).toList());
+    }
+
+    private Vector column(int position) {
+      if (endsInPath && position == schema.size() - 1) {
+        return Vector.repeat(Type.STRING, path, rows());
+      }
+      int index = file.schema().indexOf(schema.field(position).name());
+      return index < 0
+          ? Vector.repeat(schema.type(position), null, rows())
+          : stored.read(List.of(index)).column(0);
+    }
   }
 
   @Override

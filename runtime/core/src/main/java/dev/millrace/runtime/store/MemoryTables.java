@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.batch.Batch;
-import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.CommitConflictException;
 import dev.millrace.api.spi.DataFile;
@@ -46,9 +45,10 @@ record MemoryTables(
 
   @Override
   public StagedWrite stage(Plan rows, WriteTarget target) {
-    BatchReader reader =
-        rows instanceof Plan.Scan scan ? scan.source().read() : engine.get().rows(rows);
-    MemorySource content = new MemorySource("staged rows", rows.schema(), reader.toList());
+    MemorySource content =
+        rows instanceof Plan.Scan scan && scan.source() instanceof MemorySource held
+            ? held
+            : engine.get().collect("staged rows", rows);
     target.partitionBy().forEach(column -> rejectEmptyText(content, column));
     String layout = new MemoryTable.Layout(content.schema(), target.partitionBy()).toText();
     return new Staged(

@@ -19,6 +19,9 @@ final class Engines {
           "spark.sql.codegen.wholeStage", "false",
           "spark.sql.codegen.factoryMode", "NO_CODEGEN");
 
+  /** With no memory, so that every operator spills. */
+  static final Evaluator SPILLING = open(new LocalEngineProvider(), Map.of("memory", "0b"));
+
   private Engines() {}
 
   /** Spark as users get it, for one plan in ten; set up for many tiny plans, for the others. */

@@ -22,8 +22,8 @@ import net.jqwik.api.lifecycle.PropertyExecutor;
 import net.jqwik.api.lifecycle.PropertyLifecycleContext;
 
 /**
- * Runs random plans on the local engine and on Spark. {@code -Dmillrace.plans=10000} runs more of
- * them, and {@code -Dmillrace.seed=7} runs others.
+ * Runs random plans on the local engine, in memory and spilling, and on Spark. {@code
+ * -Dmillrace.plans=10000} runs more of them, and {@code -Dmillrace.seed=7} runs others.
  */
 class SameRowsOnEveryEngineTest {
   private final List<String> differences = new ArrayList<>();
@@ -39,9 +39,20 @@ class SameRowsOnEveryEngineTest {
     Outcome local = Outcome.of(random.plan(), Engines.LOCAL);
     Outcome spark = Outcome.of(random.plan(), Engines.spark(seed));
 
-    if (!local.matches(spark, random.match())) {
+    Outcome spilling = Outcome.of(random.plan(), Engines.SPILLING);
+    if (!local.matches(spark, random.match()) || !spilling.matches(spark, random.match())) {
       String story = String.join("\n", random.story());
-      differences.add("plan " + seed + "\n" + story + "\nlocal: " + local + "\nspark: " + spark);
+      differences.add(
+          "plan "
+              + seed
+              + "\n"
+              + story
+              + "\nlocal: "
+              + local
+              + "\nspilling: "
+              + spilling
+              + "\nspark: "
+              + spark);
       reporter.publishValue("difference", "plan " + seed);
     }
     endings.merge(local.ending(), 1, Integer::sum);

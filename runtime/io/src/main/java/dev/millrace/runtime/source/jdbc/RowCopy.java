@@ -42,7 +42,7 @@ final class RowCopy {
     this.evidence = columns.stream().map(column -> new Evidence()).toList();
     this.examiner = new Examiner(options);
     this.hasOpenColumns = columns.stream().anyMatch(JdbcColumn::isOpen);
-    this.spool = new RowSpool(alias);
+    this.spool = new RowSpool();
   }
 
   /** The values of the result's current row. */
