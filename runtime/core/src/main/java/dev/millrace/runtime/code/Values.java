@@ -14,6 +14,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.Spliterator;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Predicate;
@@ -23,6 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Hashes objects by what they hold, and hands the code that it meets in them to the reach. */
 final class Values {
   private static final int MOST_OBJECTS = 1_000_000;
+
+  /** A runtime and its steps lead to all the code that was analysed, and change as it runs. */
+  private static final Set<String> OPAQUE =
+      Set.of("dev.millrace.runtime.Millrace", "dev.millrace.runtime.plan.Node");
 
   /**
    * Fields that the API's values gained after keys were first stored, each with the value that
@@ -76,7 +81,10 @@ final class Values {
     }
     String hash = known.putIfAbsent(value, "itself");
     if (hash == null) {
-      hash = known.size() > MOST_OBJECTS ? unreadable(value) : Digest.of(parts(value));
+      hash =
+          known.size() > MOST_OBJECTS || OPAQUE.contains(value.getClass().getName())
+              ? unreadable(value)
+              : Digest.of(parts(value));
       known.put(value, hash);
     }
     return hash;
