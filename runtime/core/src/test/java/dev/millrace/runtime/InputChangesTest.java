@@ -7,10 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.millrace.api.Arguments;
 import dev.millrace.api.DatasetName;
+import dev.millrace.api.Incremental;
+import dev.millrace.api.Input;
 import dev.millrace.api.InputHandle;
 import dev.millrace.api.InputSpec;
 import dev.millrace.api.KeySpec;
-import dev.millrace.api.StoreSpec;
+import dev.millrace.api.Output;
+import dev.millrace.api.Transform;
 import dev.millrace.api.TransformBuilder;
 import dev.millrace.api.TransformDefinition;
 import dev.millrace.api.WriteMode;
@@ -18,7 +21,6 @@ import dev.millrace.api.frame.Frame;
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.runtime.event.TransformResult;
 import dev.millrace.runtime.store.MemoryStore;
-import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -62,24 +64,19 @@ class InputChangesTest extends RigFixture {
                     .union(handle(in).removed().select(lit("-").as("sign"), col("name"))));
   }
 
-  private static TransformBuilder history(boolean changes) {
-    return reader(InputSpec.Delivery.HANDLE, changes)
-        .incremental()
-        .output(
-            new StoreSpec(
-                new DatasetName("history"),
-                WriteMode.HISTORY,
-                List.of(),
-                KeySpec.of("id").deletingWhen("gone"),
-                false))
-        .compute(
-            in -> {
-              Frame added = handle(in).added();
-              Frame deleted = handle(in).removed().join(added, JoinType.ANTI, "id");
-              return added
-                  .withColumn("gone", lit(false))
-                  .union(deleted.withColumn("gone", lit(true)));
-            });
+  private static TransformBuilder historyOfAddedRows() {
+    return Transforms.keyed("now", "history", WriteMode.HISTORY, KeySpec.of("id")).incremental();
+  }
+
+  public static final class Versions {
+    @Transform
+    @Incremental
+    @Output(value = "history", mode = WriteMode.HISTORY, keys = "id", deleteWhen = "gone")
+    public Frame versions(@Input(value = "now", changes = true) InputHandle<Frame> now) {
+      Frame added = now.added().withColumn("gone", lit(false));
+      Frame deleted = now.removed().join(added, JoinType.ANTI, "id").withColumn("gone", lit(true));
+      return added.union(deleted);
+    }
   }
 
   private void updateAndDelete() {
@@ -110,7 +107,7 @@ class InputChangesTest extends RigFixture {
 
   @Test
   void aMergeTableFeedsAHistory() {
-    rig.with(merged(), history(true)).run();
+    rig.with(merged(), new Versions()).run();
     updateAndDelete();
     rig.run();
 
@@ -135,7 +132,7 @@ class InputChangesTest extends RigFixture {
 
   @Test
   void mistakenDeclarationsAreRefused() {
-    assertRefused(history(false), "is a MERGE table, and would stop at its first update");
+    assertRefused(historyOfAddedRows(), "is a MERGE table, and would stop at its first update");
     assertRefused(
         reader(InputSpec.Delivery.FRAME, true)
             .incremental()

@@ -48,7 +48,14 @@ public record TpchTables(Datasets datasets, double scale) {
   public void insert(Part like, int generation) {
     long offset = generation * (long) (KEYS_AT_SCALE_1 * scale + 1_000);
     for (String table : OF_ORDERS) {
-      append(table, like, rows -> rows.withColumn(key(table), col(key(table)).plus(offset)));
+      // Other prices keep the copies from tying with their originals.
+      String price = table.equals("orders") ? "o_totalprice" : "l_extendedprice";
+      append(
+          table,
+          like,
+          rows ->
+              rows.withColumn(key(table), col(key(table)).plus(offset))
+                  .withColumn(price, col(price).plus(generation).cast(TpchData.MONEY)));
     }
   }
 

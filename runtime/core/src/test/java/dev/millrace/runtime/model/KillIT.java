@@ -7,6 +7,7 @@ import dev.millrace.api.DatasetName;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.maintain.MaintainMode;
 import dev.millrace.runtime.model.Contents.Stored;
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -119,7 +120,7 @@ class KillIT {
     }
 
     void runAndCheck() {
-      assertThat(millrace.run(RunOptions.ALL).transforms())
+      assertThat(millrace.run(RunOptions.ALL.maintaining(MaintainMode.ALWAYS)).transforms())
           .extracting(TransformResult::failure)
           .containsOnlyNulls();
       check(1);

@@ -5,6 +5,7 @@ import dev.millrace.runtime.Disturbance;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.event.RunResult;
+import dev.millrace.runtime.maintain.MaintainMode;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -58,7 +59,7 @@ public final class KilledProcess {
         Disturbance.install(project(Path.of(args[0]), Integer.parseInt(args[1])), () -> signal)
             .build()) {
       do {
-        RunResult result = millrace.run(RunOptions.ALL);
+        RunResult result = millrace.run(RunOptions.ALL.maintaining(MaintainMode.ALWAYS));
         if (!result.succeeded()) {
           throw new AssertionError(result);
         }

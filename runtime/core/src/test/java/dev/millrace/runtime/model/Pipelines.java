@@ -4,6 +4,7 @@ import static dev.millrace.api.frame.Functions.coalesce;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.count;
 import static dev.millrace.api.frame.Functions.lit;
+import static dev.millrace.api.frame.Functions.max;
 import static dev.millrace.api.frame.Functions.sum;
 
 import dev.millrace.api.Arguments;
@@ -27,7 +28,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
 
-/** Declares the transform under test, an incremental copy of its output, and a count of that. */
+/**
+ * Declares the transform under test, an incremental copy of its output, and maintained totals of
+ * that.
+ */
 final class Pipelines {
   /** What can be renamed. */
   record Names(String transform, String input, String output) {}
@@ -51,6 +55,15 @@ final class Pipelines {
                 .input("copy")
                 .output("count")
                 .compute(args -> args.frame("copy").agg(count().as("rows"))))
+        .add(
+            TransformDefinition.builder("totals")
+                .input("copy")
+                .output("totals")
+                .compute(
+                    args ->
+                        args.frame("copy")
+                            .groupBy("key")
+                            .agg(count().as("rows"), max("id").as("last"))))
         .build();
   }
 

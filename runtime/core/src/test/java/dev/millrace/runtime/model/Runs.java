@@ -10,12 +10,14 @@ import dev.millrace.runtime.event.Failure;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
 import dev.millrace.runtime.event.TransformResult;
+import dev.millrace.runtime.maintain.MaintainMode;
 import dev.millrace.runtime.model.Oracle.Asked;
 import dev.millrace.runtime.model.Oracle.Outcome;
 import dev.millrace.runtime.run.Forecast;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 
 /** Plans and runs the project, and holds both against the oracle. */
 record Runs(Project project, Expectations expected) {
@@ -142,6 +144,9 @@ record Runs(Project project, Expectations expected) {
       assertThat(project.rows("count"))
           .as("the count")
           .containsExactly(Integer.toString(rows.size()));
+      assertThat(project.rows("totals"))
+          .as("the totals")
+          .containsExactlyInAnyOrderElementsOf(totalsOf(rows));
     }
     Forecast.Entry next = underTest(plan(RunOptions.ALL.selecting(project.names.transform())));
     assertThat(next.action())
@@ -152,13 +157,30 @@ record Runs(Project project, Expectations expected) {
                 : Forecast.Action.CURRENT);
   }
 
+  /** For each key, its number of rows and its highest id. */
+  private static List<String> totalsOf(List<String> rows) {
+    return rows.stream()
+        .map(row -> row.split("\\|", -1))
+        .collect(
+            Collectors.groupingBy(
+                row -> row[1], Collectors.summarizingLong(row -> Long.parseLong(row[0]))))
+        .entrySet()
+        .stream()
+        .map(key -> key.getKey() + "|" + key.getValue().getCount() + "|" + key.getValue().getMax())
+        .toList();
+  }
+
   private static void compare(Forecast.Entry planned, TransformResult result) {
     Forecast.Action done =
         switch (result.status()) {
           case CURRENT -> Forecast.Action.CURRENT;
           case FAILED -> Forecast.Action.STOP;
           case SUCCEEDED ->
-              result.incremental() ? Forecast.Action.INCREMENTAL : Forecast.Action.SNAPSHOT;
+              !result.incremental()
+                  ? Forecast.Action.SNAPSHOT
+                  : planned.step().definition().incremental().isPresent()
+                      ? Forecast.Action.INCREMENTAL
+                      : Forecast.Action.MAINTAIN;
           case ABORTED, UPSTREAM_FAILED -> Forecast.Action.AFTER_UPSTREAM;
         };
     assertThat(planned.action())
@@ -186,7 +208,7 @@ record Runs(Project project, Expectations expected) {
   private RunOptions options(Asked asked) {
     RunOptions named = RunOptions.ALL.selecting(project.names.transform());
     return switch (asked) {
-      case PLAIN -> RunOptions.ALL;
+      case PLAIN -> RunOptions.ALL.maintaining(MaintainMode.ALWAYS);
       case REFRESH_ALL -> RunOptions.ALL.fullyRefreshed();
       case KEEP_ROWS -> RunOptions.ALL.selecting(project.names.output()).keepingRows();
       case RESTATE -> named.restating(col("key").eq(Oracle.RESTATED_KEY));
