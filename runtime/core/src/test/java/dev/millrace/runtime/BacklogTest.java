@@ -14,16 +14,16 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** One run takes many files in several builds. */
-class BacklogTest extends RigFixture {
+class BacklogTest extends ProjectTestBase {
   private final List<Long> batches = new ArrayList<>();
   private int failsAt = -1;
 
   @BeforeEach
   void start() {
-    rig =
-        Rig.inMemory(
+    project =
+        TestProject.inMemory(
             folder, builder -> builder.source("raw", SourceSpec.of("raw").with("maxFiles", 2)));
-    rig.with(
+    project.with(
         copying("load", "raw")
             .output("out")
             .incremental(IncrementalSpec.DEFAULT.withSemanticVersion(1))
@@ -38,39 +38,39 @@ class BacklogTest extends RigFixture {
                 }),
         copying("all", "raw").output("all"));
     for (int file = 1; file <= 5; file++) {
-      rig.write("raw/" + file + ".csv", "id,n", file + "," + (file == 5 ? "0.5" : ""));
+      project.write("raw/" + file + ".csv", "id,n", file + "," + (file == 5 ? "0.5" : ""));
     }
   }
 
   @Test
   void aRunBuildsUntilItHasCaughtUp() {
-    TransformResult result = rig.run().transform("load");
+    TransformResult result = project.run().transform("load");
 
     assertThat(batches).containsExactly(2L, 2L, 1L);
     assertThat(result.outputs().get(0).rows()).isEqualTo(5);
-    assertThat(rig.rows("out")).hasSize(5).isEqualTo(rig.rows("all"));
-    assertThat(rig.run().transform("load").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.rows("out")).hasSize(5).isEqualTo(project.rows("all"));
+    assertThat(project.run().transform("load").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void aFailureKeepsTheBuildsBeforeIt() {
     failsAt = 1;
-    assertThat(rig.failure("load")).contains("the line went dead");
-    assertThat(rig.rows("out")).containsExactly("1|null", "2|null");
-    assertThat(rig.table("out").schema().type(1)).isEqualTo(Type.DOUBLE);
+    assertThat(project.failure("load")).contains("the line went dead");
+    assertThat(project.rows("out")).containsExactly("1|null", "2|null");
+    assertThat(project.table("out").schema().type(1)).isEqualTo(Type.DOUBLE);
 
     failsAt = -1;
-    rig.write("raw/0.csv", "id,n", "0,1").run();
+    project.write("raw/0.csv", "id,n", "0,1").run();
 
     assertThat(batches).containsExactly(2L, 2L, 2L);
-    assertThat(rig.rows("out")).hasSize(6).isEqualTo(rig.rows("all"));
+    assertThat(project.rows("out")).hasSize(6).isEqualTo(project.rows("all"));
   }
 
   @Test
   void aFullRefreshRebuildsOnce() {
-    rig.run(Rig.named("load").fullyRefreshed());
+    project.run(TestProject.named("load").fullyRefreshed());
 
     assertThat(batches).containsExactly(2L, 2L, 1L);
-    assertThat(rig.rows("out")).hasSize(5);
+    assertThat(project.rows("out")).hasSize(5);
   }
 }

@@ -24,8 +24,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 class BranchesIT {
   @TempDir Path folder;
-  private Rig main;
-  private Rig branch;
+  private TestProject main;
+  private TestProject branch;
 
   private static TransformBuilder first() {
     return copying("first", "raw").output("first").incremental();
@@ -43,10 +43,11 @@ class BranchesIT {
 
   @BeforeEach
   void buildMain() {
-    main = Rig.onDelta(folder).with(first(), second(), total()).write("raw/1.csv", "id", "1");
+    main =
+        TestProject.onDelta(folder).with(first(), second(), total()).write("raw/1.csv", "id", "1");
     main.run();
     branch =
-        Rig.onDelta(folder, builder -> builder.branch("feature/x"))
+        TestProject.onDelta(folder, builder -> builder.branch("feature/x"))
             .with(first(), second(), total());
   }
 

@@ -20,25 +20,27 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** How the catalog follows the warehouse, in a session that the caller gives. */
-class CatalogIT extends RigFixture {
+class CatalogIT extends ProjectTestBase {
   private SparkSession spark;
 
   @BeforeEach
   void open() {
-    rig = Rig.onDelta(folder);
+    project = TestProject.onDelta(folder);
     // A JVM has one Spark, which the other tests use too.
     spark =
-        rig.millrace
-            .engine(rig.millrace.engines().find("spark").orElseThrow())
+        project
+            .millrace
+            .engine(project.millrace.engines().find("spark").orElseThrow())
             .resource(SparkSession.class)
             .orElseThrow();
-    rig.write("raw/1.csv", "id,city", "1,Oslo");
+    project.write("raw/1.csv", "id,city", "1,Oslo");
   }
 
   private void reopen(UnaryOperator<Millrace.Builder> more, Object... transforms) {
-    rig.close();
-    rig =
-        Rig.onDelta(folder, builder -> more.apply(builder.resource(spark).catalog("spark_catalog")))
+    project.close();
+    project =
+        TestProject.onDelta(
+                folder, builder -> more.apply(builder.resource(spark).catalog("spark_catalog")))
             .with(transforms);
   }
 
@@ -60,15 +62,15 @@ class CatalogIT extends RigFixture {
   @Test
   void entriesFollowDescriptionsAndRenames() {
     reopen(builder -> builder.branch("trial"), copy("Shop/eu/Orders", "Every order"));
-    rig.run();
+    project.run();
     assertThat(sql("SHOW DATABASES")).doesNotContain("shop");
 
     String text = "It's ${spark.app.name} \\ `all`";
     reopen(
         UnaryOperator.identity(),
         copy("Shop/eu/Orders", text).describeColumn("Shop/eu/Orders", "CITY", "Where to"));
-    assertThat(rig.run().transform("copy").outputs().get(0).version())
-        .isEqualTo(rig.table("Shop/eu/Orders").version());
+    assertThat(project.run().transform("copy").outputs().get(0).version())
+        .isEqualTo(project.table("Shop/eu/Orders").version());
     assertThat(sql("SELECT * FROM shop.eu_orders")).containsExactly("1|Oslo");
     assertThat(sql("DESCRIBE EXTENDED shop.eu_orders"))
         .contains("city|string|Where to", "Comment|" + text + "|");
@@ -76,20 +78,23 @@ class CatalogIT extends RigFixture {
     reopen(
         UnaryOperator.identity(),
         copy("Shop/eu/Orders", "Newer").describeColumn("Shop/eu/Orders", "city", "Town"));
-    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("copy").status()).isEqualTo(Status.CURRENT);
     assertThat(sql("DESCRIBE EXTENDED shop.eu_orders"))
         .contains("city|string|Town", "Comment|Newer|");
-    long described = rig.table("Shop/eu/Orders").version();
-    rig.write("raw/2.csv", "id,city", "2,Rome");
-    assertThat(rig.run().transform("copy").incremental()).isTrue();
-    assertThat(rig.table("Shop/eu/Orders").version()).isEqualTo(described + 1);
+    long described = project.table("Shop/eu/Orders").version();
+    project.write("raw/2.csv", "id,city", "2,Rome");
+    assertThat(project.run().transform("copy").incremental()).isTrue();
+    assertThat(project.table("Shop/eu/Orders").version()).isEqualTo(described + 1);
 
-    rig.millrace.datasets().deleteBranch("trial");
-    rig.millrace.datasets().rename(new DatasetName("Shop/eu/Orders"), new DatasetName("Shop/all"));
-    rig.with(copy("Shop/all", "Newer")).run();
-    assertThat(rig.events).noneMatch(RunEvent.Notice.class::isInstance);
+    project.millrace.datasets().deleteBranch("trial");
+    project
+        .millrace
+        .datasets()
+        .rename(new DatasetName("Shop/eu/Orders"), new DatasetName("Shop/all"));
+    project.with(copy("Shop/all", "Newer")).run();
+    assertThat(project.events).noneMatch(RunEvent.Notice.class::isInstance);
     assertThat(sql("SHOW TABLES IN shop")).containsExactly("shop|all|false");
-    assertThat(rig.rows("Shop/all")).containsExactly("1|Oslo", "2|Rome");
+    assertThat(project.rows("Shop/all")).containsExactly("1|Oslo", "2|Rome");
   }
 
   @Test
@@ -102,25 +107,28 @@ class CatalogIT extends RigFixture {
             .input("raw")
             .output("theirs/orders")
             .compute(arguments -> arguments.frame("raw")));
-    assertThat(rig.failure("copy"))
+    assertThat(project.failure("copy"))
         .contains("keeps its rows", "spark_catalog.theirs.orders is another table");
-    assertThat(rig.rows("theirs/orders")).containsExactly("7");
+    assertThat(project.rows("theirs/orders")).containsExactly("7");
     assertThat(
-            Rig.rows(rig.millrace.preview(RunOptions.ALL.onEngine("local")).rows("theirs/orders")))
+            TestProject.rows(
+                project.millrace.preview(RunOptions.ALL.onEngine("local")).rows("theirs/orders")))
         .containsExactly("7");
     assertThat(sql("DESCRIBE EXTENDED theirs.orders")).contains("Provider|parquet|");
 
     sql("DROP TABLE theirs.orders");
-    assertThat(rig.failure("copy")).contains("the catalog has no table theirs.orders");
+    assertThat(project.failure("copy")).contains("the catalog has no table theirs.orders");
   }
 
   @Test
   void aCatalogThatNobodyElseSeesIsRefused() {
-    rig.close();
-    rig = Rig.onDelta(folder, builder -> builder.catalog("spark_catalog")).with(copy("lost", ""));
-    assertThat(rig.failure("copy")).contains("Spark's catalog is in memory");
+    project.close();
+    project =
+        TestProject.onDelta(folder, builder -> builder.catalog("spark_catalog"))
+            .with(copy("lost", ""));
+    assertThat(project.failure("copy")).contains("Spark's catalog is in memory");
     reopen(builder -> builder.catalog("hive"), copy("lost", ""));
-    assertThat(rig.failure("copy")).contains("Spark has no catalog 'hive'");
+    assertThat(project.failure("copy")).contains("Spark has no catalog 'hive'");
   }
 
   static final class Misspelt {
@@ -133,7 +141,7 @@ class CatalogIT extends RigFixture {
 
   @Test
   void describingAColumnThatIsNotThereIsAPlanningError() {
-    assertThatThrownBy(() -> rig.with(new Misspelt()).run())
+    assertThatThrownBy(() -> project.with(new Misspelt()).run())
         .hasMessageContaining("it describes the column 'cty' (closest: 'city')");
   }
 }

@@ -28,12 +28,12 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Checks that are added or loosened later, or that read the clock. */
-class ChangedChecksTest extends RigFixture {
+class ChangedChecksTest extends ProjectTestBase {
   private static final DatasetName REJECTS = new DatasetName("rejects");
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id,n", "1,1", "2,-2", "3,-30");
+    project = TestProject.inMemory(folder).write("raw/1.csv", "id,n", "1,1", "2,-2", "3,-30");
   }
 
   private static List<Check> above(int least) {
@@ -52,25 +52,25 @@ class ChangedChecksTest extends RigFixture {
             incremental
                 ? keyed("raw", "out", WriteMode.MERGE, KeySpec.of("id")).incremental()
                 : keyed("raw", "out", WriteMode.MERGE, KeySpec.of("id"));
-    rig.with(merged.get()).run();
+    project.with(merged.get()).run();
 
-    TransformResult result = rig.with(merged.get().checks(above(0))).run().transform("out");
+    TransformResult result = project.with(merged.get().checks(above(0))).run().transform("out");
 
     assertThat(result.reason()).isEqualTo("its checks changed");
-    assertThat(rig.rows("out")).containsExactly("1|1");
-    assertThat(rig.rows("rejects")).containsExactly("2|-2|high", "3|-30|high");
-    assertThat(rig.run().transform("out").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.rows("out")).containsExactly("1|1");
+    assertThat(project.rows("rejects")).containsExactly("2|-2|high", "3|-30|high");
+    assertThat(project.run().transform("out").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void newCheckThatFailsIsJudgedOnTheStoredRows() {
-    rig.with(copy()).run();
+    project.with(copy()).run();
 
-    rig.with(copy().checks(List.of(Check.that("positive", col("n").gt(0)))));
+    project.with(copy().checks(List.of(Check.that("positive", col("n").gt(0)))));
 
-    assertThat(rig.failure("out")).contains("'positive' failed", "2 rows");
-    rig.millrace.datasets().delete(new DatasetName("out"), col("n").lt(0));
-    assertThat(rig.run().transform("out").incremental()).isTrue();
+    assertThat(project.failure("out")).contains("'positive' failed", "2 rows");
+    project.millrace.datasets().delete(new DatasetName("out"), col("n").lt(0));
+    assertThat(project.run().transform("out").incremental()).isTrue();
   }
 
   @ParameterizedTest
@@ -78,16 +78,16 @@ class ChangedChecksTest extends RigFixture {
   void releaseMovesTheRowsThatNowPassInOneCommit(boolean onInput) {
     Function<Integer, TransformBuilder> checked =
         least -> onInput ? copy().inputChecks("raw", above(least)) : copy().checks(above(least));
-    rig.with(checked.apply(0)).run();
-    rig.with(checked.apply(-10)).write("raw/2.csv", "id,n", "4,4");
+    project.with(checked.apply(0)).run();
+    project.with(checked.apply(-10)).write("raw/2.csv", "id,n", "4,4");
 
-    assertThat(rig.millrace.release(REJECTS).succeeded()).isTrue();
+    assertThat(project.millrace.release(REJECTS).succeeded()).isTrue();
 
-    assertThat(rig.rows("out")).containsExactly("1|1", "2|-2");
-    assertThat(rig.rows("rejects")).containsExactly("3|-30|high");
-    rig.run();
-    assertThat(rig.rows("out")).containsExactly("1|1", "2|-2", "4|4");
-    assertThat(rig.rows("rejects")).containsExactly("3|-30|high");
+    assertThat(project.rows("out")).containsExactly("1|1", "2|-2");
+    assertThat(project.rows("rejects")).containsExactly("3|-30|high");
+    project.run();
+    assertThat(project.rows("out")).containsExactly("1|1", "2|-2", "4|4");
+    assertThat(project.rows("rejects")).containsExactly("3|-30|high");
   }
 
   @Test
@@ -97,20 +97,20 @@ class ChangedChecksTest extends RigFixture {
             keyed("raw", "out", WriteMode.MERGE, KeySpec.of("id"))
                 .incremental()
                 .checks(above(least));
-    rig.with(merged.apply(0)).run();
-    rig.write("raw/2.csv", "id,n", "2,20").run();
+    project.with(merged.apply(0)).run();
+    project.write("raw/2.csv", "id,n", "2,20").run();
 
-    rig.with(merged.apply(-99)).millrace.release(REJECTS);
+    project.with(merged.apply(-99)).millrace.release(REJECTS);
 
-    assertThat(rig.rows("out")).containsExactly("1|1", "2|20", "3|-30");
-    assertThat(rig.rows("rejects")).containsExactly("2|-2|high");
+    assertThat(project.rows("out")).containsExactly("1|1", "2|20", "3|-30");
+    assertThat(project.rows("rejects")).containsExactly("2|-2|high");
   }
 
   @Test
   void quarantineOfADerivedDatasetIsNotReleased() {
-    rig.with(copying("out", "raw").output("out").checks(above(0))).run();
+    project.with(copying("out", "raw").output("out").checks(above(0))).run();
 
-    assertThatThrownBy(() -> rig.millrace.release(REJECTS))
+    assertThatThrownBy(() -> project.millrace.release(REJECTS))
         .hasMessageContaining("judges those rows again whenever it runs");
   }
 
@@ -120,35 +120,36 @@ class ChangedChecksTest extends RigFixture {
       throws InterruptedException {
     Instant deadline = Instant.now().plusSeconds(1);
     List<Check> fresh = List.of(Check.aggregate("fresh", max("ts").gt(currentTimestamp())));
-    rig.store("in", WriteMode.OVERWRITE, "ts: timestamp", List.of(List.of(deadline)));
+    project.store("in", WriteMode.OVERWRITE, "ts: timestamp", List.of(List.of(deadline)));
     TransformBuilder copy = copying("out", "in").output("out");
     copy = incremental ? copy.incremental() : copy;
-    rig.with(onInput ? copy.inputChecks("in", fresh) : copy.checks(fresh)).run();
+    project.with(onInput ? copy.inputChecks("in", fresh) : copy.checks(fresh)).run();
 
     Thread.sleep(Math.max(0, Duration.between(Instant.now(), deadline).toMillis()) + 1);
 
-    assertThat(rig.failure("out")).contains("'fresh' failed");
+    assertThat(project.failure("out")).contains("'fresh' failed");
   }
 
   @Test
   void checkJudgesTheStoredRowsAndWritesNothing() {
-    rig.with(copy()).run();
-    rig.with(copy().checks(List.of(Check.unique("id"), Check.that("positive", col("n").gt(0)))));
+    project.with(copy()).run();
+    project.with(
+        copy().checks(List.of(Check.unique("id"), Check.that("positive", col("n").gt(0)))));
 
-    TransformResult result = rig.millrace.check(RunOptions.ALL).transform("out");
+    TransformResult result = project.millrace.check(RunOptions.ALL).transform("out");
 
     assertThat(result.status()).isEqualTo(Status.FAILED);
     assertThat(result.checks())
         .extracting(CheckResult::violations)
         .containsExactlyInAnyOrder(0L, 2L);
-    assertThat(rig.table("out").version()).isZero();
+    assertThat(project.table("out").version()).isZero();
   }
 
   @Test
   void runThatCommitsNothingReportsNoRowsAsQuarantined() {
-    rig.with(copy().checks(above(0)).checks(List.of(Check.rowCountAtLeast(9))));
+    project.with(copy().checks(above(0)).checks(List.of(Check.rowCountAtLeast(9))));
 
-    assertThat(rig.attempt().transform("out").checks())
+    assertThat(project.attempt().transform("out").checks())
         .extracting(CheckResult::name)
         .containsExactly("row_count");
   }

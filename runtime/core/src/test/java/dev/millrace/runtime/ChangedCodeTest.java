@@ -3,7 +3,7 @@ package dev.millrace.runtime;
 import static dev.millrace.api.frame.Functions.col;
 import static dev.millrace.api.frame.Functions.currentTimestamp;
 import static dev.millrace.api.frame.Functions.lit;
-import static dev.millrace.runtime.Rig.named;
+import static dev.millrace.runtime.TestProject.named;
 import static dev.millrace.runtime.Transforms.copying;
 import static dev.millrace.runtime.Transforms.keyed;
 import static dev.millrace.runtime.Transforms.snapshot;
@@ -37,14 +37,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Edits of code and declarations rebuild what can be made again, and stop where it cannot. */
-class ChangedCodeTest extends RigFixture {
+class ChangedCodeTest extends ProjectTestBase {
   private static final IncrementalSpec RETENTION = IncrementalSpec.DEFAULT.withAllowRetention();
   private static final KeySpec ORDERED = KeySpec.of("id").orderedBy("day");
 
   @BeforeEach
   void start() {
-    rig =
-        Rig.inMemory(folder)
+    project =
+        TestProject.inMemory(folder)
             .write("raw/1.csv", "id,day,price", "1,1,1")
             .write("raw/2.csv", "id,day,price", "2,2,2");
   }
@@ -58,18 +58,18 @@ class ChangedCodeTest extends RigFixture {
 
   @Test
   void newCodeRebuildsWhileAllFilesAreThere() {
-    rig.with(priced(1)).run();
+    project.with(priced(1)).run();
 
-    RunResult result = rig.with(priced(100)).write("raw/3.csv", "id,day,price", "3,3,3").run();
+    RunResult result = project.with(priced(100)).write("raw/3.csv", "id,day,price", "3,3,3").run();
 
     assertThat(result.transform("prices").reason()).isEqualTo("its code or parameters changed");
-    assertThat(rig.rows("out")).containsExactly("1|1|100", "2|2|200", "3|3|300");
+    assertThat(project.rows("out")).containsExactly("1|1|100", "2|2|200", "3|3|300");
   }
 
   private void changeUnitsAfterAFileHasExpired() throws IOException {
-    rig.with(priced(1)).run();
-    rig.with(priced(100)).write("raw/3.csv", "id,day,price", "3,3,3").delete("raw/1.csv");
-    assertThat(rig.stop("prices"))
+    project.with(priced(1)).run();
+    project.with(priced(100)).write("raw/3.csv", "id,day,price", "3,3,3").delete("raw/1.csv");
+    assertThat(project.stop("prices"))
         .contains("its code or parameters changed", "would lose the rows of '1.csv'")
         .containsSubsequence(
             "run --keep-rows --select prices",
@@ -81,65 +81,66 @@ class ChangedCodeTest extends RigFixture {
   void keepingRowsGoesOnFromTheRecordedPositions() throws IOException {
     changeUnitsAfterAFileHasExpired();
 
-    rig.run(named("prices").keepingRows());
+    project.run(named("prices").keepingRows());
 
-    assertThat(rig.rows("out")).containsExactly("1|1|1", "2|2|2", "3|3|300");
-    assertThat(rig.run().transform("prices").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.rows("out")).containsExactly("1|1|1", "2|2|2", "3|3|300");
+    assertThat(project.run().transform("prices").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void restatingReplacesTheRowsThatMatchAndTakesTheNewOnesInOneCommit() throws IOException {
     changeUnitsAfterAFileHasExpired();
 
-    rig.run(named("out").restating(col("day").eq(2)));
+    project.run(named("out").restating(col("day").eq(2)));
 
-    assertThat(rig.rows("out")).containsExactly("1|1|1", "2|2|200", "3|3|300");
-    assertThat(rig.table("out").version()).isEqualTo(1);
-    assertThat(rig.run().transform("prices").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.rows("out")).containsExactly("1|1|1", "2|2|200", "3|3|300");
+    assertThat(project.table("out").version()).isEqualTo(1);
+    assertThat(project.run().transform("prices").status()).isEqualTo(Status.CURRENT);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"prices+", "+prices", "tag:money"})
   void onlyItsOwnNameClearsWhatCannotBeMadeAgain(String selector) throws IOException {
     changeUnitsAfterAFileHasExpired();
-    rig.with(priced(100).tags("money"));
+    project.with(priced(100).tags("money"));
 
-    assertThat(rig.millrace.run(named(selector).fullyRefreshed()).succeeded()).isFalse();
-    assertThat(rig.millrace.run(named(selector).keepingRows()).succeeded()).isFalse();
-    assertThat(rig.rows("out")).containsExactly("1|1|1", "2|2|2");
+    assertThat(project.millrace.run(named(selector).fullyRefreshed()).succeeded()).isFalse();
+    assertThat(project.millrace.run(named(selector).keepingRows()).succeeded()).isFalse();
+    assertThat(project.rows("out")).containsExactly("1|1|1", "2|2|2");
 
-    rig.run(named("out").fullyRefreshed());
-    assertThat(rig.rows("out")).containsExactly("2|2|200", "3|3|300");
+    project.run(named("out").fullyRefreshed());
+    assertThat(project.rows("out")).containsExactly("2|2|200", "3|3|300");
   }
 
   @Test
   void bareFullRefreshKeepsAnUnrelatedHistoryAndSaysSo() {
-    rig.with(
+    project
+        .with(
             keyed("raw", "history", WriteMode.HISTORY, ORDERED),
             copying("copy", "raw").output("copy"))
         .run();
-    rig.write("raw/1.csv", "id,day,price", "1,5,9").run();
+    project.write("raw/1.csv", "id,day,price", "1,5,9").run();
 
-    RunResult result = rig.run(RunOptions.ALL.fullyRefreshed());
+    RunResult result = project.run(RunOptions.ALL.fullyRefreshed());
 
     assertThat(result.transform("copy").status()).isEqualTo(Status.SUCCEEDED);
     assertThat(result.transform("history").warnings())
         .singleElement()
         .asString()
         .contains("not refreshed", "--full-refresh --select history");
-    assertThat(rig.rows("history")).hasSize(3);
+    assertThat(project.rows("history")).hasSize(3);
   }
 
   @Test
   void editThatLeavesThePlanAsItWasIsNoChange() throws IOException {
     TransformBuilder reader = copying("reader", "out").output("read");
-    rig.with(priced(100), reader).run();
-    rig.delete("raw/1.csv");
+    project.with(priced(100), reader).run();
+    project.delete("raw/1.csv");
 
     Compute reworded =
         args -> args.frame("raw").withColumn("price", col("price").multiply(lit(100)));
     RunResult result =
-        rig.with(priced(1).compute(reworded), copying("renamed", "out").output("read")).run();
+        project.with(priced(1).compute(reworded), copying("renamed", "out").output("read")).run();
 
     assertThat(result.transforms())
         .extracting(TransformResult::status)
@@ -166,14 +167,16 @@ class ChangedCodeTest extends RigFixture {
 
   @Test
   void historyGoesOnWhenItsMethodClassAndSourceAreRenamed() throws IOException {
-    rig.with(Before.class).run();
-    rig.delete("raw/1.csv");
-    rig.move("raw", "lookup");
+    project.with(Before.class).run();
+    project.delete("raw/1.csv");
+    project.move("raw", "lookup");
 
-    RunResult result = rig.with(After.class).write("lookup/3.csv", "id,day,price", "1,3,5").run();
+    RunResult result =
+        project.with(After.class).write("lookup/3.csv", "id,day,price", "1,3,5").run();
 
     assertThat(result.transform("follow").reason()).isEqualTo("lookup gained 1 file");
-    assertThat(rig.rows("history")).containsExactly("1|1|1|1|3", "1|3|5|3|null", "2|2|2|2|null");
+    assertThat(project.rows("history"))
+        .containsExactly("1|1|1|1|3", "1|3|5|3|null", "2|2|2|2|null");
   }
 
   @Test
@@ -185,13 +188,14 @@ class ChangedCodeTest extends RigFixture {
                 .input(right)
                 .output("out")
                 .compute(args -> args.frame(left).except(args.frame(right)));
-    rig.with(minus.apply("raw", "lookup"))
+    project
+        .with(minus.apply("raw", "lookup"))
         .write("lookup/1.csv", "id,day,price", "1,1,1", "7,7,7")
         .run();
 
-    rig.with(minus.apply("lookup", "raw")).run();
+    project.with(minus.apply("lookup", "raw")).run();
 
-    assertThat(rig.rows("out")).containsExactly("7|7|7");
+    assertThat(project.rows("out")).containsExactly("7|7|7");
   }
 
   private static TransformBuilder snapshots() {
@@ -203,27 +207,28 @@ class ChangedCodeTest extends RigFixture {
 
   @Test
   void historyOfSnapshotsIsNotOverwrittenWhenIncrementalIsRemoved() {
-    rig.with(snapshots().incremental()).run();
-    rig.write("raw/3.csv", "id,day,price", "3,3,3").run();
+    project.with(snapshots().incremental()).run();
+    project.write("raw/3.csv", "id,day,price", "3,3,3").run();
 
-    assertThat(rig.with(snapshots()).stop("daily"))
+    assertThat(project.with(snapshots()).stop("daily"))
         .contains("is now overwritten", "dataset rename")
         .doesNotContain("--keep-rows");
-    assertThat(rig.rows("out")).containsExactly("1", "1", "2", "2", "3");
+    assertThat(project.rows("out")).containsExactly("1", "1", "2", "2", "3");
   }
 
   @Test
   void inputThatBecomesASnapshotIsRebuiltAndNotRepeated() {
-    rig.with(
+    project
+        .with(
             copying("daily", "raw")
                 .output("out")
                 .incremental()
                 .compute(args -> args.frame("raw").select("id")))
         .run();
 
-    rig.with(snapshots().incremental()).write("raw/3.csv", "id,day,price", "3,3,3").run();
+    project.with(snapshots().incremental()).write("raw/3.csv", "id,day,price", "3,3,3").run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
   }
 
   @ParameterizedTest
@@ -231,29 +236,31 @@ class ChangedCodeTest extends RigFixture {
   void plainAppendStopsAtRowsThatItHasAppended(boolean losesFile) throws IOException {
     Supplier<TransformBuilder> log =
         () -> copying("log", "raw").output(StoreSpec.of(new DatasetName("out"), WriteMode.APPEND));
-    rig.with(log.get()).run();
-    rig.write("raw/3.csv", "id,day,price", "3,3,3");
+    project.with(log.get()).run();
+    project.write("raw/3.csv", "id,day,price", "3,3,3");
     if (losesFile) {
-      rig.delete("raw/1.csv");
+      project.delete("raw/1.csv");
     }
 
-    assertThat(rig.stop("log")).contains("for the second time", "@Incremental", "snapshot = true");
-    rig.with(log.get().incremental(RETENTION)).run();
+    assertThat(project.stop("log"))
+        .contains("for the second time", "@Incremental", "snapshot = true");
+    project.with(log.get().incremental(RETENTION)).run();
 
-    assertThat(rig.rows("out")).containsExactly("1|1|1", "2|2|2", "3|3|3");
+    assertThat(project.rows("out")).containsExactly("1|1|1", "2|2|2", "3|3|3");
   }
 
   @Test
   void plainAppendTakesAnInputThatWasReplacedWhole() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(copying("log", "in").output(StoreSpec.of(new DatasetName("out"), WriteMode.APPEND)))
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project
+        .with(copying("log", "in").output(StoreSpec.of(new DatasetName("out"), WriteMode.APPEND)))
         .run();
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.run();
-    rig.storeIds("in", WriteMode.APPEND, 3);
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.run();
+    project.storeIds("in", WriteMode.APPEND, 3);
 
-    assertThat(rig.stop("log")).contains("for the second time");
-    assertThat(rig.rows("out")).containsExactly("1", "1", "2");
+    assertThat(project.stop("log")).contains("for the second time");
+    assertThat(project.rows("out")).containsExactly("1", "1", "2");
   }
 
   private static TransformBuilder looksUp(int version) {
@@ -271,10 +278,10 @@ class ChangedCodeTest extends RigFixture {
 
   @Test
   void newCodeDoesNotRewriteRowsThatALookUpHasShaped() {
-    rig.with(looksUp(1)).write("lookup/1.csv", "id,name", "1,old").run();
-    rig.write("lookup/1.csv", "id,name", "1,new").run();
+    project.with(looksUp(1)).write("lookup/1.csv", "id,name", "1,old").run();
+    project.write("lookup/1.csv", "id,name", "1,new").run();
 
-    assertThat(rig.with(looksUp(2)).stop("named"))
+    assertThat(project.with(looksUp(2)).stop("named"))
         .contains("would rewrite rows that were shaped by lookup");
   }
 
@@ -289,9 +296,9 @@ class ChangedCodeTest extends RigFixture {
                             .select(
                                 col("price").multiply(unit).as("price"),
                                 currentTimestamp().as("loaded")));
-    rig.with(stamped.apply(1)).run();
+    project.with(stamped.apply(1)).run();
 
-    assertThat(rig.with(stamped.apply(100)).stop("prices")).contains("shaped by the clock");
+    assertThat(project.with(stamped.apply(100)).stop("prices")).contains("shaped by the clock");
   }
 
   @Test
@@ -302,11 +309,11 @@ class ChangedCodeTest extends RigFixture {
                 .incremental()
                 .compute(
                     args -> args.frame("raw").withColumn("price", col("price").multiply(unit)));
-    rig.with(merged.apply(1)).run();
+    project.with(merged.apply(1)).run();
 
-    rig.with(merged.apply(100)).run(named("out").restating(col("price").gt(150)));
+    project.with(merged.apply(100)).run(named("out").restating(col("price").gt(150)));
 
-    assertThat(rig.rows("out")).containsExactly("1|1|1", "2|2|200");
+    assertThat(project.rows("out")).containsExactly("1|1|1", "2|2|200");
   }
 
   @Test
@@ -314,12 +321,13 @@ class ChangedCodeTest extends RigFixture {
     changeUnitsAfterAFileHasExpired();
 
     assertThat(
-            rig.millrace
+            project
+                .millrace
                 .run(named("out").restating(col("dya").eq(2)))
                 .transform("prices")
                 .failure()
                 .message())
         .contains("Cannot restate 'out'", "closest: 'day'");
-    assertThat(rig.stop("prices")).contains("its code or parameters changed");
+    assertThat(project.stop("prices")).contains("its code or parameters changed");
   }
 }

@@ -30,12 +30,12 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 
-class ChecksTest extends RigFixture {
+class ChecksTest extends ProjectTestBase {
 
   @BeforeEach
   void start() {
-    rig =
-        Rig.inMemory(folder)
+    project =
+        TestProject.inMemory(folder)
             .write("raw/1.csv", "id,amount,code", "1,10,DE", "2,-5,FR", "2,,fr", ",7,XX")
             .write("lookup/1.csv", "country", "DE", "FR", "FR");
   }
@@ -69,18 +69,19 @@ class ChecksTest extends RigFixture {
   @ParameterizedTest
   @MethodSource("violations")
   void eachCheckCountsWhatBreaksIt(Check check, long expected) {
-    assertThat(rig.with(checked(check.orWarn())).run().transform("orders").checks())
+    assertThat(project.with(checked(check.orWarn())).run().transform("orders").checks())
         .singleElement()
         .extracting(CheckResult::violations)
         .isEqualTo(expected);
-    assertThat(rig.rows("orders")).hasSize(4);
+    assertThat(project.rows("orders")).hasSize(4);
   }
 
   @Test
   void failingCheckLeavesTheEarlierVersionAndStopsReaders() {
-    rig.with(checked()).run();
+    project.with(checked()).run();
     RunResult result =
-        rig.with(
+        project
+            .with(
                 checked(Check.that("positive", col("amount").gt(0))),
                 copying("report", "orders").output("report"))
             .attempt();
@@ -89,7 +90,7 @@ class ChecksTest extends RigFixture {
     assertThat(failure.message()).isEqualTo("check 'positive' failed on orders: 1 row breaks it");
     assertThat(failure.samples()).containsExactly("positive: id=2, amount=-5, code=FR");
     assertThat(result.transform("report").status()).isEqualTo(Status.UPSTREAM_FAILED);
-    assertThat(rig.table("orders").version()).isZero();
+    assertThat(project.table("orders").version()).isZero();
   }
 
   public static final class Orders {
@@ -108,14 +109,15 @@ class ChecksTest extends RigFixture {
 
   @Test
   void noOutputIsCommittedWhenOneFails() {
-    assertThat(rig.with(Orders.class).failure("orders"))
+    assertThat(project.with(Orders.class).failure("orders"))
         .contains("'row_count' failed on large", "over 0 rows");
-    assertThat(rig.millrace.datasets().list()).isEmpty();
+    assertThat(project.millrace.datasets().list()).isEmpty();
   }
 
   @Test
   void quarantineKeepsEachRowWithTheChecksThatItBroke() {
-    rig.with(
+    project
+        .with(
             checked(
                 Check.notNull("amount").orQuarantine("rejects"),
                 Check.pattern("code", "[A-Z]+").orQuarantine("rejects"),
@@ -123,67 +125,69 @@ class ChecksTest extends RigFixture {
                 Check.primaryKey("id")))
         .run();
 
-    assertThat(rig.rows("orders")).containsExactly("1|10|DE", "2|-5|FR");
-    assertThat(rig.rows("rejects")).containsExactly("2|null|fr|not_null(amount), pattern(code)");
-    rig.run(RunOptions.ALL.forced());
-    assertThat(rig.rows("rejects")).hasSize(1);
+    assertThat(project.rows("orders")).containsExactly("1|10|DE", "2|-5|FR");
+    assertThat(project.rows("rejects"))
+        .containsExactly("2|null|fr|not_null(amount), pattern(code)");
+    project.run(RunOptions.ALL.forced());
+    assertThat(project.rows("rejects")).hasSize(1);
   }
 
   @Test
   void keysAreJudgedOnTheWholeDatasetInIncrementalRuns() {
     Function<Check, TransformBuilder> keyed =
         check -> copying("ids", "in").output("ids").incremental().checks(List.of(check));
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(keyed.apply(Check.primaryKey("id"))).run();
-    rig.storeIds("in", WriteMode.APPEND, 2, 3);
-    assertThat(rig.failure("ids")).contains("2 rows break it");
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(keyed.apply(Check.primaryKey("id"))).run();
+    project.storeIds("in", WriteMode.APPEND, 2, 3);
+    assertThat(project.failure("ids")).contains("2 rows break it");
 
-    rig.with(keyed.apply(Check.primaryKey("id").orQuarantine("repeats"))).run();
-    rig.storeIds("in", WriteMode.APPEND, 1);
-    rig.run();
+    project.with(keyed.apply(Check.primaryKey("id").orQuarantine("repeats"))).run();
+    project.storeIds("in", WriteMode.APPEND, 1);
+    project.run();
 
-    assertThat(rig.rows("ids")).containsExactly("1", "2", "3");
-    assertThat(rig.rows("repeats")).containsExactly("1|primary_key(id)", "2|primary_key(id)");
+    assertThat(project.rows("ids")).containsExactly("1", "2", "3");
+    assertThat(project.rows("repeats")).containsExactly("1|primary_key(id)", "2|primary_key(id)");
   }
 
   @Test
   void inputChecksRunBeforeTheTransformAndInPreviews() {
-    rig.with(
+    project.with(
         copying("total", "raw")
             .inputChecks("raw", List.of(Check.range("amount", 0, 100).orQuarantine("rejects")))
             .compute(args -> args.frame("raw").agg(sum("amount"))));
 
-    RunResult preview = rig.millrace.preview(RunOptions.ALL);
+    RunResult preview = project.millrace.preview(RunOptions.ALL);
 
-    assertThat(Rig.rows(preview.rows("total"))).containsExactly("17");
-    assertThat(Rig.rows(preview.rows("rejects"))).containsExactly("2|-5|FR|range(amount)");
+    assertThat(TestProject.rows(preview.rows("total"))).containsExactly("17");
+    assertThat(TestProject.rows(preview.rows("rejects"))).containsExactly("2|-5|FR|range(amount)");
   }
 
   @Test
   void batchOfAnEmitterIsCheckedBeforeItsCommit() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2, 3);
-    rig.with(oddThenEven("in", () -> {}).checks(List.of(Check.that("odd", col("id").ne(2)))));
-    assertThat(rig.failure("emit")).contains("'odd' failed");
-    assertThat(rig.rows("out")).containsExactly("1", "3");
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2, 3);
+    project.with(oddThenEven("in", () -> {}).checks(List.of(Check.that("odd", col("id").ne(2)))));
+    assertThat(project.failure("emit")).contains("'odd' failed");
+    assertThat(project.rows("out")).containsExactly("1", "3");
 
-    rig.with(
+    project
+        .with(
             oddThenEven("in", () -> {})
                 .checks(
                     List.of(
                         Check.that("small", col("id").lt(3)).orQuarantine("rejects"),
                         Check.rowCount(2, 2).orWarn())))
         .run();
-    assertThat(rig.rows("out")).containsExactly("1", "2");
-    assertThat(rig.rows("rejects")).containsExactly("3|small");
+    assertThat(project.rows("out")).containsExactly("1", "2");
+    assertThat(project.rows("rejects")).containsExactly("3|small");
   }
 
   @Test
   void rowsCheckedAreTheRowsCommittedWhenTheTransformIsNotDeterministic() {
     for (Check check : List.of(Check.range("tick", 1, 4), Check.range("tick", 1, 4).orDrop())) {
 
-      rig.with(checked(check).compute(ticking())).run();
+      project.with(checked(check).compute(ticking())).run();
 
-      assertThat(rig.rows("orders")).containsExactly("1", "2", "3", "4");
+      assertThat(project.rows("orders")).containsExactly("1", "2", "3", "4");
     }
   }
 

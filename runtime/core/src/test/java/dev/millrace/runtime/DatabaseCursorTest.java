@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A table with a cursor is an incremental input. */
-class DatabaseCursorTest extends RigFixture {
+class DatabaseCursorTest extends ProjectTestBase {
   private final String url = "jdbc:h2:mem:" + UUID.randomUUID();
   private final SourceSpec orders =
       SourceSpec.of(url).with("table", "orders").with("cursor", "seen").with("lookback", 2);
@@ -46,49 +46,50 @@ class DatabaseCursorTest extends RigFixture {
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void tiesAndLateRowsAreStoredOnceThroughACrash(boolean onDelta) throws SQLException {
-    rig =
+    project =
         onDelta
-            ? Rig.onDelta(folder, builder -> builder.source("orders", orders))
-            : Rig.inMemory(folder, builder -> builder.source("orders", orders));
-    rig.with(copying("load", "orders").output("out").incremental()).run();
-    assertThat(rig.run().transform("load").status()).isEqualTo(Status.CURRENT);
+            ? TestProject.onDelta(folder, builder -> builder.source("orders", orders))
+            : TestProject.inMemory(folder, builder -> builder.source("orders", orders));
+    project.with(copying("load", "orders").output("out").incremental()).run();
+    assertThat(project.run().transform("load").status()).isEqualTo(Status.CURRENT);
 
     execute(
         "INSERT INTO orders VALUES (3, 10, 'tie'), (4, 9, 'late'); DELETE FROM orders WHERE id = 1");
-    rig.runUntilCrash(1, RunOptions.ALL);
+    project.runUntilCrash(1, RunOptions.ALL);
     execute("INSERT INTO orders VALUES (5, 10, 'tie')");
 
-    assertThat(rig.run().transform("load").reason()).isEqualTo("orders gained 1 row");
-    assertThat(rig.rows("out"))
+    assertThat(project.run().transform("load").reason()).isEqualTo("orders gained 1 row");
+    assertThat(project.rows("out"))
         .containsExactly("1|1|a", "2|10|b", "3|10|tie", "4|9|late", "5|10|tie");
   }
 
   @Test
   void aMergeTakesUpdatesAndAnOverwriteSeesDeletions() throws SQLException {
-    rig = Rig.inMemory(folder, builder -> builder.source("orders", orders));
-    rig.with(
+    project = TestProject.inMemory(folder, builder -> builder.source("orders", orders));
+    project
+        .with(
             Transforms.keyed("orders", "merged", WriteMode.MERGE, KeySpec.of("id")).incremental(),
             copying("copy", "orders").output("copy"))
         .run();
 
     execute("UPDATE orders SET note = 'new' WHERE id = 2; DELETE FROM orders WHERE id = 1");
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("merged")).containsExactly("1|1|a", "2|10|new");
-    assertThat(rig.rows("copy")).containsExactly("2|10|new");
+    assertThat(project.rows("merged")).containsExactly("1|1|a", "2|10|new");
+    assertThat(project.rows("copy")).containsExactly("2|10|new");
   }
 
   @Test
   void aCursorThatGoesBackStops() throws SQLException {
-    rig = Rig.inMemory(folder, builder -> builder.source("orders", orders));
-    rig.with(copying("load", "orders").output("out").incremental()).run();
+    project = TestProject.inMemory(folder, builder -> builder.source("orders", orders));
+    project.with(copying("load", "orders").output("out").incremental()).run();
     execute("DELETE FROM orders WHERE id = 2");
 
-    assertThat(rig.stop("load")).contains("its cursor went back to 1", "--keep-rows");
-    rig.run(Rig.named("load").keepingRows());
+    assertThat(project.stop("load")).contains("its cursor went back to 1", "--keep-rows");
+    project.run(TestProject.named("load").keepingRows());
     execute("INSERT INTO orders VALUES (3, 2, 'c')");
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1|1|a", "2|10|b", "3|2|c");
+    assertThat(project.rows("out")).containsExactly("1|1|a", "2|10|b", "3|2|c");
   }
 }

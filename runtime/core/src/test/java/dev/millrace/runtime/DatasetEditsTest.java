@@ -1,7 +1,7 @@
 package dev.millrace.runtime;
 
 import static dev.millrace.api.frame.Functions.col;
-import static dev.millrace.runtime.Rig.named;
+import static dev.millrace.runtime.TestProject.named;
 import static dev.millrace.runtime.Transforms.copying;
 import static dev.millrace.runtime.Transforms.effect;
 import static dev.millrace.runtime.Transforms.keyed;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What users do to datasets by hand, and what the next run makes of it. */
-class DatasetEditsTest extends RigFixture {
+class DatasetEditsTest extends ProjectTestBase {
   private static final DatasetName OUT = new DatasetName("out");
   private static final KeySpec ORDERED = KeySpec.of("id").orderedBy("at");
 
@@ -31,43 +31,45 @@ class DatasetEditsTest extends RigFixture {
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id,at,name", "1,1,a", "1,2,a", "2,1,b");
-    datasets = rig.millrace.datasets();
+    project =
+        TestProject.inMemory(folder).write("raw/1.csv", "id,at,name", "1,1,a", "1,2,a", "2,1,b");
+    datasets = project.millrace.datasets();
   }
 
   @Test
   void deletedRowLeavesItsChangeLogAndItsReadersAndDoesNotComeBack() {
-    rig.with(
+    project
+        .with(
             keyed("raw", "out", WriteMode.HISTORY, ORDERED).incremental(),
             copying("reader", "out").output("read"))
         .run();
 
     assertThat(datasets.delete(OUT, col("id").eq(1))).isEqualTo(1);
-    rig.write("raw/2.csv", "id,at,name", "3,1,c").run();
-    rig.run(RunOptions.ALL.fullyRefreshed());
+    project.write("raw/2.csv", "id,at,name", "3,1,c").run();
+    project.run(RunOptions.ALL.fullyRefreshed());
 
-    assertThat(rig.rows("out"))
-        .isEqualTo(rig.rows("read"))
+    assertThat(project.rows("out"))
+        .isEqualTo(project.rows("read"))
         .containsExactly("2|1|b|1|null", "3|1|c|1|null");
-    assertThat(rig.rows("out__changes")).isEmpty();
+    assertThat(project.rows("out__changes")).isEmpty();
   }
 
   @Test
   void deletedRowIsNotReadAgainFromAnInputThatStillHasIt() {
-    rig.with(keyed("raw", "out", WriteMode.MERGE, ORDERED)).run();
+    project.with(keyed("raw", "out", WriteMode.MERGE, ORDERED)).run();
     datasets.delete(OUT, col("id").eq(1));
-    assertThat(rig.run().transform("out").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("out").status()).isEqualTo(Status.CURRENT);
 
-    assertThat(rig.write("raw/2.csv", "id,at,name", "3,1,c").stop("out"))
+    assertThat(project.write("raw/2.csv", "id,at,name", "3,1,c").stop("out"))
         .contains("deleted from it by hand");
-    rig.write("raw/1.csv", "id,at,name", "2,1,b").run();
+    project.write("raw/1.csv", "id,at,name", "2,1,b").run();
 
-    assertThat(rig.rows("out")).containsExactly("2|1|b", "3|1|c");
+    assertThat(project.rows("out")).containsExactly("2|1|b", "3|1|c");
   }
 
   @Test
   void deletingFromADerivedDatasetPointsToItsInputs() {
-    rig.with(copying("copy", "raw").output("out")).run();
+    project.with(copying("copy", "raw").output("out")).run();
 
     assertThatThrownBy(() -> datasets.delete(OUT, col("id").eq(1)))
         .hasMessageContaining("makes 'out' again from raw");
@@ -83,11 +85,11 @@ class DatasetEditsTest extends RigFixture {
                   .checks(List.of(Check.notNull("id").orQuarantine("rejects"))),
               copying("reader", alias).output("read").incremental()
             };
-    rig.with(pipeline.apply("out")).run();
+    project.with(pipeline.apply("out")).run();
 
     datasets.rename(OUT, new DatasetName("people/history"));
 
-    assertThat(rig.with(pipeline.apply("people/history")).run().transforms())
+    assertThat(project.with(pipeline.apply("people/history")).run().transforms())
         .extracting(TransformResult::status)
         .containsOnly(Status.CURRENT);
     assertThat(datasets.list())
@@ -99,7 +101,8 @@ class DatasetEditsTest extends RigFixture {
 
   @Test
   void droppedDatasetIsBuiltAfreshAndItsQuarantineHasEachRejectOnce() {
-    rig.with(
+    project
+        .with(
             copying("copy", "raw")
                 .output("out")
                 .incremental()
@@ -108,26 +111,26 @@ class DatasetEditsTest extends RigFixture {
 
     datasets.drop(OUT);
 
-    assertThat(rig.has("out")).isFalse();
-    assertThat(rig.run().transform("copy").reason()).isEqualTo("first build");
-    assertThat(rig.rows("rejects")).containsExactly("2|1|b|one");
+    assertThat(project.has("out")).isFalse();
+    assertThat(project.run().transform("copy").reason()).isEqualTo("first build");
+    assertThat(project.rows("rejects")).containsExactly("2|1|b|one");
   }
 
   @Test
   void importDoesNotOverwriteAHistoryUnasked() {
-    rig.with(keyed("raw", "out", WriteMode.HISTORY, ORDERED)).run();
+    project.with(keyed("raw", "out", WriteMode.HISTORY, ORDERED)).run();
 
-    assertThatThrownBy(() -> rig.storeIds("out", WriteMode.OVERWRITE, 9))
+    assertThatThrownBy(() -> project.storeIds("out", WriteMode.OVERWRITE, 9))
         .hasMessageContaining("--replace");
     datasets.replace(
         MemorySource.ofRows("ids", Schema.parse("id: long"), List.of(List.of(9L))), OUT);
-    assertThat(rig.rows("out")).containsExactly("9");
+    assertThat(project.rows("out")).containsExactly("9");
   }
 
   @Test
   void branchLeavesEffectsAndHooksOutUnlessTheyAreNamed() {
     List<String> effects = new CopyOnWriteArrayList<>();
-    try (Rig branch = Rig.inMemory(folder, builder -> builder.branch("trial"))) {
+    try (TestProject branch = TestProject.inMemory(folder, builder -> builder.branch("trial"))) {
       branch.with(
           copying("copy", "raw").output("out").onSuccess(context -> effects.add("hook")),
           effect("export", context -> effects.add("export on " + context.branch().orElseThrow()))

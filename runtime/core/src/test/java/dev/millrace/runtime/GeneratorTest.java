@@ -25,53 +25,55 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GeneratorTest extends RigFixture {
+class GeneratorTest extends ProjectTestBase {
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder);
+    project = TestProject.inMemory(folder);
   }
 
   @Test
   void eachBatchIsACommitThatStaysAfterAFailure() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
 
-    assertThat(rig.with(oddThenEven("in", Transforms::fail)).failure("emit"))
+    assertThat(project.with(oddThenEven("in", Transforms::fail)).failure("emit"))
         .contains("the line went dead", "Transforms.java");
-    assertThat(rig.rows("out")).containsExactly("1");
+    assertThat(project.rows("out")).containsExactly("1");
   }
 
   @Test
   void nextRunTakesBackBatchesThatItMakesAgainAndReadersStayIncremental() {
     TransformBuilder reader = copying("reader", "out").output("read").incremental();
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(oddThenEven("in", () -> {}).incremental(), reader).run();
-    rig.storeIds("in", WriteMode.APPEND, 3, 4);
-    rig.with(oddThenEven("in", Transforms::fail).incremental(), reader).attempt();
-    assertThat(rig.run(RunOptions.ALL.selecting("reader")).transform("reader").status())
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(oddThenEven("in", () -> {}).incremental(), reader).run();
+    project.storeIds("in", WriteMode.APPEND, 3, 4);
+    project.with(oddThenEven("in", Transforms::fail).incremental(), reader).attempt();
+    assertThat(project.run(RunOptions.ALL.selecting("reader")).transform("reader").status())
         .isEqualTo(Status.CURRENT);
 
-    RunResult result = rig.with(oddThenEven("in", () -> {}).incremental(), reader).run();
+    RunResult result = project.with(oddThenEven("in", () -> {}).incremental(), reader).run();
 
     assertThat(result.transform("reader").reason()).isEqualTo("out gained 2 rows");
-    assertThat(rig.rows("out")).isEqualTo(rig.rows("read")).containsExactly("1", "2", "3", "4");
+    assertThat(project.rows("out"))
+        .isEqualTo(project.rows("read"))
+        .containsExactly("1", "2", "3", "4");
   }
 
   @Test
   void batchesOfAReplacedInputStay() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(oddThenEven("in", Transforms::fail)).attempt();
-    rig.storeIds("in", WriteMode.OVERWRITE, 5, 6);
-    rig.attempt();
-    rig.with(oddThenEven("in", () -> {})).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(oddThenEven("in", Transforms::fail)).attempt();
+    project.storeIds("in", WriteMode.OVERWRITE, 5, 6);
+    project.attempt();
+    project.with(oddThenEven("in", () -> {})).run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "5", "6");
+    assertThat(project.rows("out")).containsExactly("1", "5", "6");
   }
 
   @Test
   void batchesWithNoInputAreNotRetriedAndStayWhenAsked() {
     AtomicLong next = new AtomicLong();
-    rig.with(
+    project.with(
         emitting()
             .incremental()
             .retries(2)
@@ -88,14 +90,14 @@ class GeneratorTest extends RigFixture {
                   return null;
                 }));
 
-    assertThat(rig.attempt().transform("emit").warnings())
+    assertThat(project.attempt().transform("emit").warnings())
         .singleElement()
         .asString()
         .contains("not tried again");
-    assertThat(rig.stop("emit"))
+    assertThat(project.stop("emit"))
         .contains("committed batches to 'out'", "--keep-rows --select emit");
-    rig.run(Rig.named("emit").keepingRows());
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    project.run(TestProject.named("emit").keepingRows());
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   @Test
@@ -103,7 +105,7 @@ class GeneratorTest extends RigFixture {
     InputSpec snapshot =
         new InputSpec("in", new InputSpec.ByAlias("in"), InputSpec.Delivery.FRAME, true);
     AtomicInteger runs = new AtomicInteger();
-    rig.with(
+    project.with(
         emitting()
             .input(snapshot)
             .incremental()
@@ -115,20 +117,20 @@ class GeneratorTest extends RigFixture {
                   }
                   return null;
                 }));
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.attempt();
-    rig.storeIds("in", WriteMode.OVERWRITE, 2);
-    rig.attempt();
-    rig.run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.attempt();
+    project.storeIds("in", WriteMode.OVERWRITE, 2);
+    project.attempt();
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   @Test
   void retryNeverDoublesRows() {
     AtomicInteger tries = new AtomicInteger();
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(
         oddThenEven(
                 "in",
                 () -> {
@@ -138,60 +140,62 @@ class GeneratorTest extends RigFixture {
                 })
             .retries(1));
 
-    assertThat(rig.run().transform("emit").tries()).isEqualTo(2);
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(project.run().transform("emit").tries()).isEqualTo(2);
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   @Test
   void batchesOfAnExpiredFileStayAndPartlyExpiredOnesStop() throws IOException {
     IncrementalSpec retention = new IncrementalSpec(1, false, true);
-    rig.write("raw/1.csv", "id", "1")
+    project
+        .write("raw/1.csv", "id", "1")
         .write("raw/2.csv", "id", "3")
         .with(oddThenEven("raw", Transforms::fail).incremental(retention))
         .attempt();
-    rig.with(oddThenEven("raw", () -> {}).incremental(retention)).delete("raw/1.csv");
-    assertThat(rig.failure("emit")).contains("only some of their input", "'1.csv'");
+    project.with(oddThenEven("raw", () -> {}).incremental(retention)).delete("raw/1.csv");
+    assertThat(project.failure("emit")).contains("only some of their input", "'1.csv'");
 
-    rig.write("raw/3.csv", "id", "4").delete("raw/2.csv");
-    rig.run();
-    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
+    project.write("raw/3.csv", "id", "4").delete("raw/2.csv");
+    project.run();
+    assertThat(project.rows("out")).containsExactly("1", "3", "4");
   }
 
   @Test
   void otherWritersRowsSurviveTheTakingBack() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(oddThenEven("in", Transforms::fail)).attempt();
-    rig.storeIds("out", WriteMode.APPEND, 9);
-    assertThat(rig.with(oddThenEven("in", () -> {})).stop("emit"))
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(oddThenEven("in", Transforms::fail)).attempt();
+    project.storeIds("out", WriteMode.APPEND, 9);
+    assertThat(project.with(oddThenEven("in", () -> {})).stop("emit"))
         .contains("changed by someone else");
-    rig.run(Rig.named("emit").keepingRows());
+    project.run(TestProject.named("emit").keepingRows());
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "9");
+    assertThat(project.rows("out")).containsExactly("1", "2", "9");
   }
 
   @Test
   void snapshotRunThatEmitsNothingStillClearsTheOutput() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(oddThenEven("in", () -> {}).incremental()).run();
-    rig.with(emitting().input("in").incremental().compute(args -> null))
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(oddThenEven("in", () -> {}).incremental()).run();
+    project
+        .with(emitting().input("in").incremental().compute(args -> null))
         .run(RunOptions.ALL.fullyRefreshed());
 
-    assertThat(rig.rows("out")).isEmpty();
+    assertThat(project.rows("out")).isEmpty();
   }
 
   @Test
   void eachDatasetKeepsOrTakesBackItsOwnBatches() {
     List<Check> positive = List.of(Check.that("positive", col("id").gt(0)).orQuarantine("rejects"));
-    rig.with(oddThenEven("in", () -> {}).checks(positive));
-    rig.storeIds("in", WriteMode.OVERWRITE, -2, 1);
-    rig.runUntilCrash(4, RunOptions.ALL);
-    rig.storeIds("in", WriteMode.OVERWRITE, 3, 4);
-    rig.runUntilCrash(1, RunOptions.ALL);
+    project.with(oddThenEven("in", () -> {}).checks(positive));
+    project.storeIds("in", WriteMode.OVERWRITE, -2, 1);
+    project.runUntilCrash(4, RunOptions.ALL);
+    project.storeIds("in", WriteMode.OVERWRITE, 3, 4);
+    project.runUntilCrash(1, RunOptions.ALL);
 
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
-    assertThat(rig.rows("rejects")).containsExactly("-2|positive");
+    assertThat(project.rows("out")).containsExactly("1", "3", "4");
+    assertThat(project.rows("rejects")).containsExactly("-2|positive");
   }
 
   private static TransformBuilder expiring(int semanticVersion, Runnable between) {
@@ -201,8 +205,8 @@ class GeneratorTest extends RigFixture {
   }
 
   private void keepBatchOfExpiredFile() throws IOException {
-    rig.write("raw/1.csv", "id", "1").with(expiring(1, Transforms::fail)).attempt();
-    rig.write("raw/2.csv", "id", "3", "4").with(expiring(1, () -> {})).delete("raw/1.csv");
+    project.write("raw/1.csv", "id", "1").with(expiring(1, Transforms::fail)).attempt();
+    project.write("raw/2.csv", "id", "3", "4").with(expiring(1, () -> {})).delete("raw/1.csv");
   }
 
   @ParameterizedTest
@@ -210,17 +214,17 @@ class GeneratorTest extends RigFixture {
   void noLaterRebuildDropsBatchesOfAnExpiredFile(boolean builtBefore, int commitsUntilCrash)
       throws IOException {
     if (builtBefore) {
-      rig.write("raw/0.csv", "id", "0").with(expiring(1, () -> {})).run();
+      project.write("raw/0.csv", "id", "0").with(expiring(1, () -> {})).run();
     }
     keepBatchOfExpiredFile();
-    rig.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
-    rig.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
-    rig.run();
-    rig.write("raw/3.csv", "id", "5").run();
+    project.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
+    project.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
+    project.run();
+    project.write("raw/3.csv", "id", "5").run();
 
-    assertThat(rig.with(expiring(2, () -> {})).failure("emit"))
+    assertThat(project.with(expiring(2, () -> {})).failure("emit"))
         .contains("would lose the batches of a run that failed", "--full-refresh");
-    assertThat(rig.rows("out"))
+    assertThat(project.rows("out"))
         .filteredOn(id -> !id.equals("0"))
         .containsExactly("1", "3", "4", "5");
   }
@@ -228,10 +232,10 @@ class GeneratorTest extends RigFixture {
   @Test
   void expiredFileThatComesBackIsNotReadTwice() throws IOException {
     keepBatchOfExpiredFile();
-    rig.runUntilCrash(1, RunOptions.ALL);
-    rig.write("raw/1.csv", "id", "1").run();
+    project.runUntilCrash(1, RunOptions.ALL);
+    project.write("raw/1.csv", "id", "1").run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
+    assertThat(project.rows("out")).containsExactly("1", "3", "4");
   }
 
   private static TransformBuilder renamed() {
@@ -243,47 +247,48 @@ class GeneratorTest extends RigFixture {
   void renamingAnInputDoesNotDropBatchesOfAnExpiredFile(int commitsUntilCrash) throws IOException {
     keepBatchOfExpiredFile();
     if (commitsUntilCrash > 0) {
-      rig.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
+      project.runUntilCrash(commitsUntilCrash, RunOptions.ALL);
     }
 
-    rig.move("raw/2.csv", "lookup/2.csv");
-    rig.with(renamed()).run();
+    project.move("raw/2.csv", "lookup/2.csv");
+    project.with(renamed()).run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
+    assertThat(project.rows("out")).containsExactly("1", "3", "4");
   }
 
   @Test
   void renamedInputThatStillHasItsFilesIsReadOnce() {
-    rig.write("raw/1.csv", "id", "1", "2").with(expiring(1, Transforms::fail)).attempt();
+    project.write("raw/1.csv", "id", "1", "2").with(expiring(1, Transforms::fail)).attempt();
 
-    rig.write("lookup/1.csv", "id", "1", "2").with(renamed()).run();
+    project.write("lookup/1.csv", "id", "1", "2").with(renamed()).run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   @Test
   void batchesDoNotStayForAnExpiredFileWhenARenamedInputIsReadAgain() throws IOException {
     IncrementalSpec retention = new IncrementalSpec(1, false, true);
-    rig.storeIds("old", WriteMode.OVERWRITE, 1);
-    rig.storeIds("new", WriteMode.OVERWRITE, 1);
-    rig.write("raw/1.csv", "id", "3")
+    project.storeIds("old", WriteMode.OVERWRITE, 1);
+    project.storeIds("new", WriteMode.OVERWRITE, 1);
+    project
+        .write("raw/1.csv", "id", "3")
         .with(oddThenEven("old", Transforms::fail).input("raw").incremental(retention))
         .attempt();
-    rig.write("raw/2.csv", "id", "5").delete("raw/1.csv");
-    rig.with(oddThenEven("new", () -> {}).input("raw").incremental(retention));
+    project.write("raw/2.csv", "id", "5").delete("raw/1.csv");
+    project.with(oddThenEven("new", () -> {}).input("raw").incremental(retention));
 
-    assertThat(rig.failure("emit")).contains("committed batches to 'out'");
-    assertThat(rig.rows("out")).containsExactly("1");
+    assertThat(project.failure("emit")).contains("committed batches to 'out'");
+    assertThat(project.rows("out")).containsExactly("1");
   }
 
   @Test
   void becomingIncrementalDoesNotDropBatchesOfAnExpiredFile() throws IOException {
-    rig.write("raw/0.csv", "id", "0").with(copying("emit", "raw").output("out")).run();
-    rig.delete("raw/0.csv");
+    project.write("raw/0.csv", "id", "0").with(copying("emit", "raw").output("out")).run();
+    project.delete("raw/0.csv");
     keepBatchOfExpiredFile();
 
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "3", "4");
+    assertThat(project.rows("out")).containsExactly("1", "3", "4");
   }
 }

@@ -22,16 +22,16 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class HiddenReadsTest {
   @TempDir Path folder;
-  private Rig rig;
+  private TestProject project;
 
   @AfterEach
   void close() {
-    rig.close();
+    project.close();
   }
 
-  private Rig querying(String query, Class<?> pipeline) {
-    rig = Rig.onDelta(folder, project -> project.inMemory().param("query", query));
-    return rig.with(pipeline).write("raw/1.csv", "id", "1");
+  private TestProject querying(String query, Class<?> pipeline) {
+    project = TestProject.onDelta(folder, project -> project.inMemory().param("query", query));
+    return project.with(pipeline).write("raw/1.csv", "id", "1");
   }
 
   static final class Stored {
@@ -71,22 +71,22 @@ class HiddenReadsTest {
     querying("select _c0 from csv.`" + folder.resolve("rates.csv") + "`", pipeline)
         .write("rates.csv", "19")
         .run();
-    rig.write("rates.csv", "7").run();
+    project.write("rates.csv", "7").run();
 
-    assertThat(rig.rows("out")).containsExactly("7");
+    assertThat(project.rows("out")).containsExactly("7");
   }
 
   @Test
   void theClockMakesItRun() {
     querying("select id, current_timestamp() at from raw", Stored.class).run();
 
-    assertThat(rig.run().transform("t").reason()).contains("it reads the clock");
+    assertThat(project.run().transform("t").reason()).contains("it reads the clock");
   }
 
   @Test
   void aQueryOfItsInputsStaysCurrent() {
     querying("select id from raw where id in (select id from raw)", Stored.class).run();
 
-    assertThat(rig.run().transform("t").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("t").status()).isEqualTo(Status.CURRENT);
   }
 }

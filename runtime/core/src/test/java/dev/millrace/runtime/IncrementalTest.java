@@ -27,11 +27,11 @@ import java.util.function.Function;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class IncrementalTest extends RigFixture {
+class IncrementalTest extends ProjectTestBase {
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "2");
+    project = TestProject.inMemory(folder).write("raw/1.csv", "id", "1", "2");
   }
 
   private static TransformBuilder copy(String input, IncrementalSpec spec) {
@@ -44,123 +44,125 @@ class IncrementalTest extends RigFixture {
 
   @Test
   void readsOnlyNewFilesAndSaysWhy() {
-    assertThat(rig.with(copy("raw")).run().transform("copy").reason()).isEqualTo("first build");
-    rig.write("raw/2.csv", "id", "3");
+    assertThat(project.with(copy("raw")).run().transform("copy").reason()).isEqualTo("first build");
+    project.write("raw/2.csv", "id", "3");
 
-    Forecast.Entry forecast = rig.millrace.plan(RunOptions.ALL).entries().get(0);
-    TransformResult result = rig.run().transform("copy");
+    Forecast.Entry forecast = project.millrace.plan(RunOptions.ALL).entries().get(0);
+    TransformResult result = project.run().transform("copy");
 
     assertThat(forecast.action()).isEqualTo(Forecast.Action.INCREMENTAL);
     assertThat(List.of(forecast.reason(), result.reason())).containsOnly("raw gained 1 file");
     assertThat(result.outputs().get(0).rows()).isEqualTo(1);
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
   }
 
   @Test
   void batchThatFiltersDownToNothingStillCounts() {
-    rig.with(copy("raw").compute(args -> args.frame("raw").filter(col("id").lt(3)))).run();
-    rig.write("raw/2.csv", "id", "3").run();
+    project.with(copy("raw").compute(args -> args.frame("raw").filter(col("id").lt(3)))).run();
+    project.write("raw/2.csv", "id", "3").run();
 
-    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("copy").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void fileSentAgainWithOtherRowsStopsUntilAFullRefresh() {
-    rig.with(copy("raw")).run();
-    rig.write("raw/1.csv", "id", "7", "88");
+    project.with(copy("raw")).run();
+    project.write("raw/1.csv", "id", "7", "88");
 
-    assertThat(rig.failure("copy"))
+    assertThat(project.failure("copy"))
         .contains("'1.csv' of raw changed after it was read", "--full-refresh");
-    assertThat(rig.millrace.run(RunOptions.ALL.forced()).succeeded()).isFalse();
-    assertThat(rig.rows("out")).containsExactly("1", "2");
-    rig.run(Rig.named("copy").fullyRefreshed());
-    assertThat(rig.rows("out")).containsExactly("7", "88");
+    assertThat(project.millrace.run(RunOptions.ALL.forced()).succeeded()).isFalse();
+    assertThat(project.rows("out")).containsExactly("1", "2");
+    project.run(TestProject.named("copy").fullyRefreshed());
+    assertThat(project.rows("out")).containsExactly("7", "88");
   }
 
   @Test
   void fileThatIsGoneStopsTheTransform() throws IOException {
-    rig.with(copy("raw")).run();
-    rig.write("raw/2.csv", "id", "3").delete("raw/1.csv");
+    project.with(copy("raw")).run();
+    project.write("raw/2.csv", "id", "3").delete("raw/1.csv");
 
-    assertThat(rig.failure("copy")).contains("'1.csv' of raw is gone", "allowRetention");
+    assertThat(project.failure("copy")).contains("'1.csv' of raw is gone", "allowRetention");
   }
 
   @Test
   void retentionGoesOnPastGoneFilesButNeverRebuildsWithoutThem() throws IOException {
-    rig.with(copy("raw", new IncrementalSpec(1, false, true))).run();
-    rig.delete("raw/1.csv");
-    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
-    rig.write("raw/2.csv", "id", "3").run();
+    project.with(copy("raw", new IncrementalSpec(1, false, true))).run();
+    project.delete("raw/1.csv");
+    assertThat(project.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    project.write("raw/2.csv", "id", "3").run();
 
-    assertThat(rig.with(copy("raw", new IncrementalSpec(2, false, true))).failure("copy"))
+    assertThat(project.with(copy("raw", new IncrementalSpec(2, false, true))).failure("copy"))
         .contains("would lose the rows of '1.csv'");
-    rig.with(copy("raw", new IncrementalSpec(1, false, true)))
+    project
+        .with(copy("raw", new IncrementalSpec(1, false, true)))
         .write("raw/1.csv", "id", "1", "2")
         .run();
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
   }
 
   @Test
   void planningKeepsTheTypesThatEarlierFilesHad() throws IOException {
-    rig.with(
+    project.with(
         copy("raw", new IncrementalSpec(1, false, true))
             .compute(args -> args.frame("raw").filter(coalesce(col("flag"), lit(true)))));
-    rig.write("raw/1.csv", "id,flag", "1,true").run();
-    rig.write("raw/2.csv", "id", "2").delete("raw/1.csv");
-    rig.run();
+    project.write("raw/1.csv", "id,flag", "1,true").run();
+    project.write("raw/2.csv", "id", "2").delete("raw/1.csv");
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1|true", "2|null");
+    assertThat(project.rows("out")).containsExactly("1|true", "2|null");
   }
 
   @Test
   void retentionNeverRebuildsFromAnInputThatWasReplacedOrRenamed() {
     IncrementalSpec retention = new IncrementalSpec(1, false, true);
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(copy("in", retention)).run();
-    rig.storeIds("in", WriteMode.OVERWRITE, 2);
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(copy("in", retention)).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 2);
 
-    assertThat(rig.failure("copy")).contains("rows that in may no longer have");
-    assertThat(rig.with(copy("raw", retention)).failure("copy"))
+    assertThat(project.failure("copy")).contains("rows that in may no longer have");
+    assertThat(project.with(copy("raw", retention)).failure("copy"))
         .contains("rows that in may no longer have");
   }
 
   @Test
   void laterFileCannotRetypeAColumn() {
-    rig.with(copy("raw")).run();
+    project.with(copy("raw")).run();
 
-    assertThat(rig.write("raw/2.csv", "id", "seven").failure("copy"))
+    assertThat(project.write("raw/2.csv", "id", "seven").failure("copy"))
         .contains("2.csv, line 2, column 'id'", "'seven'");
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   @Test
   void overwrittenInputMeansASnapshotRunUnlessIncrementalIsRequired() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.with(copy("in", new IncrementalSpec(1, true, false))).run();
-    rig.storeIds("in", WriteMode.OVERWRITE, 5);
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.with(copy("in", new IncrementalSpec(1, true, false))).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 5);
 
-    assertThat(rig.failure("copy"))
+    assertThat(project.failure("copy"))
         .contains("in had rows changed or deleted", "requireIncremental");
-    assertThat(rig.with(copy("in")).run().transform("copy").incremental()).isFalse();
-    assertThat(rig.rows("out")).containsExactly("5");
+    assertThat(project.with(copy("in")).run().transform("copy").incremental()).isFalse();
+    assertThat(project.rows("out")).containsExactly("5");
   }
 
   @Test
   void statedSemanticVersionAloneDecidesWhenCodeRebuilds() {
     Compute doubled = args -> args.frame("raw").select(col("id").multiply(2).as("id"));
     IncrementalSpec stated = IncrementalSpec.DEFAULT.withSemanticVersion(1);
-    rig.with(copy("raw", stated)).run();
+    project.with(copy("raw", stated)).run();
 
-    rig.with(copy("raw", stated).compute(doubled)).write("raw/2.csv", "id", "3").run();
-    assertThat(rig.rows("out")).containsExactly("1", "2", "6");
+    project.with(copy("raw", stated).compute(doubled)).write("raw/2.csv", "id", "3").run();
+    assertThat(project.rows("out")).containsExactly("1", "2", "6");
 
     TransformResult rebuilt =
-        rig.with(copy("raw", new IncrementalSpec(2, true, false)).compute(doubled))
+        project
+            .with(copy("raw", new IncrementalSpec(2, true, false)).compute(doubled))
             .run()
             .transform("copy");
     assertThat(rebuilt.reason()).isEqualTo("its semantic version changed from 1 to 2");
-    assertThat(rig.rows("out")).containsExactly("2", "4", "6");
-    assertThat(rig.run().transform("copy").warnings()).isEmpty();
+    assertThat(project.rows("out")).containsExactly("2", "4", "6");
+    assertThat(project.run().transform("copy").warnings()).isEmpty();
   }
 
   @Test
@@ -174,49 +176,49 @@ class IncrementalTest extends RigFixture {
                 .output("out")
                 .incremental(new IncrementalSpec(version, false, false))
                 .compute(args -> args.frame("raw"));
-    rig.with(history.apply(1)).run();
-    rig.write("raw/2.csv", "id", "3").run();
+    project.with(history.apply(1)).run();
+    project.write("raw/2.csv", "id", "3").run();
 
-    assertThat(rig.with(history.apply(2)).failure("history"))
+    assertThat(project.with(history.apply(2)).failure("history"))
         .contains("would lose the rows that earlier runs appended", "--full-refresh");
   }
 
   @Test
   void outputWithRowsButNoRecordStops() {
-    rig.storeIds("out", WriteMode.OVERWRITE, 9);
+    project.storeIds("out", WriteMode.OVERWRITE, 9);
 
-    assertThat(rig.with(copy("raw")).failure("copy"))
+    assertThat(project.with(copy("raw")).failure("copy"))
         .contains("'out' has rows but no readable build record");
-    assertThat(rig.rows("out")).containsExactly("9");
+    assertThat(project.rows("out")).containsExactly("9");
   }
 
   @Test
   void outputChangedBySomeoneElseStopsUntilItsRowsAreKept() {
-    rig.with(copy("raw")).run();
-    rig.storeIds("out", WriteMode.APPEND, 9);
+    project.with(copy("raw")).run();
+    project.storeIds("out", WriteMode.APPEND, 9);
 
-    assertThat(rig.stop("copy")).contains("'out' was changed by someone else");
-    rig.write("raw/2.csv", "id", "3").run(Rig.named("out").keepingRows());
-    rig.write("raw/3.csv", "id", "4").run();
+    assertThat(project.stop("copy")).contains("'out' was changed by someone else");
+    project.write("raw/2.csv", "id", "3").run(TestProject.named("out").keepingRows());
+    project.write("raw/3.csv", "id", "4").run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4", "9");
-    assertThat(rig.with(copy("raw", new IncrementalSpec(2, false, false))).stop("copy"))
+    assertThat(project.rows("out")).containsExactly("1", "2", "3", "4", "9");
+    assertThat(project.with(copy("raw", new IncrementalSpec(2, false, false))).stop("copy"))
         .contains("would lose someone else's rows in 'out'");
   }
 
   @Test
   void restoredOutputGoesOnFromItsOlderPosition() {
-    rig.with(copy("raw")).run();
-    rig.write("raw/2.csv", "id", "3").run();
-    rig.millrace.datasets().restore(new DatasetName("out"), 0);
+    project.with(copy("raw")).run();
+    project.write("raw/2.csv", "id", "3").run();
+    project.millrace.datasets().restore(new DatasetName("out"), 0);
 
-    assertThat(rig.run().transform("copy").incremental()).isTrue();
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    assertThat(project.run().transform("copy").incremental()).isTrue();
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
   }
 
   @Test
   void abortLeavesTheSameInputForNextTime() {
-    rig.with(
+    project.with(
         copy("raw")
             .compute(
                 args -> {
@@ -224,13 +226,13 @@ class IncrementalTest extends RigFixture {
                   return null;
                 }),
         copying("after", "out").output("later"));
-    assertThat(rig.run().transforms())
+    assertThat(project.run().transforms())
         .extracting(TransformResult::status)
         .containsOnly(Status.ABORTED);
-    assertThat(rig.has("out")).isFalse();
+    assertThat(project.has("out")).isFalse();
 
-    rig.with(copy("raw")).run();
-    assertThat(rig.rows("out")).containsExactly("1", "2");
+    project.with(copy("raw")).run();
+    assertThat(project.rows("out")).containsExactly("1", "2");
   }
 
   public static final class Views {
@@ -248,12 +250,12 @@ class IncrementalTest extends RigFixture {
 
   @Test
   void handleGivesAddedPreviousAndCurrentRows() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(Views.class).run();
-    rig.storeIds("in", WriteMode.APPEND, 2);
-    rig.run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.with(Views.class).run();
+    project.storeIds("in", WriteMode.APPEND, 2);
+    project.run();
 
-    assertThat(rig.rows("views"))
+    assertThat(project.rows("views"))
         .containsExactlyInAnyOrder(
             "1|added|false",
             "1|current|false",

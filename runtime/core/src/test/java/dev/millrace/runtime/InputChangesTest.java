@@ -25,15 +25,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** An incremental transform that goes on past its input's updates and deletions. */
-class InputChangesTest extends RigFixture {
+class InputChangesTest extends ProjectTestBase {
   private static final String HEADER = "id,at,name,gone";
 
   private final MemoryStore store = new MemoryStore();
 
   @BeforeEach
   void open() {
-    rig = Rig.inMemory(folder, builder -> builder.inMemory(store));
-    rig.write("raw/1.csv", HEADER, "1,1,ann,false", "2,1,bob,false", "3,1,cy,false");
+    project = TestProject.inMemory(folder, builder -> builder.inMemory(store));
+    project.write("raw/1.csv", HEADER, "1,1,ann,false", "2,1,bob,false", "3,1,cy,false");
   }
 
   private static TransformBuilder merged() {
@@ -80,26 +80,27 @@ class InputChangesTest extends RigFixture {
   }
 
   private void updateAndDelete() {
-    rig.write("raw/2.csv", HEADER, "1,2,anna,false", "2,2,,true", "4,2,dee,false");
+    project.write("raw/2.csv", HEADER, "1,2,anna,false", "2,2,,true", "4,2,dee,false");
   }
 
   @Test
   void addedAndRemovedLeaveOutRowsThatWereOnlyRewritten() {
-    rig.with(merged(), log(true)).run();
+    project.with(merged(), log(true)).run();
     updateAndDelete();
 
-    assertThat(rig.run().transform("t").incremental()).isTrue();
+    assertThat(project.run().transform("t").incremental()).isTrue();
 
-    assertThat(rig.rows("log"))
+    assertThat(project.rows("log"))
         .containsExactlyInAnyOrder("+|ann", "+|bob", "+|cy", "+|anna", "+|dee", "-|ann", "-|bob");
   }
 
   @Test
   void aBranchGoesOnFromMain() {
-    rig.with(merged(), log(true)).run();
+    project.with(merged(), log(true)).run();
     updateAndDelete();
 
-    try (Rig branch = Rig.inMemory(folder, builder -> builder.inMemory(store).branch("b"))) {
+    try (TestProject branch =
+        TestProject.inMemory(folder, builder -> builder.inMemory(store).branch("b"))) {
       assertThat(branch.with(merged(), log(true)).run().transform("t").incremental()).isTrue();
       assertThat(branch.rows("log")).hasSize(7).contains("-|ann", "-|bob");
     }
@@ -107,27 +108,27 @@ class InputChangesTest extends RigFixture {
 
   @Test
   void aMergeTableFeedsAHistory() {
-    rig.with(merged(), new Versions()).run();
+    project.with(merged(), new Versions()).run();
     updateAndDelete();
-    rig.run();
+    project.run();
 
-    assertThat(rig.table("history").read("history").read().toRows())
+    assertThat(project.table("history").read("history").read().toRows())
         .extracting(row -> row.get(2) + (row.get(4) == null ? " holds" : " ended"))
         .containsExactlyInAnyOrder("ann ended", "anna holds", "bob ended", "cy holds", "dee holds");
   }
 
   @Test
   void changesThatCanNoLongerBeReadStopALogOfThem() {
-    rig.with(merged(), log(true)).run();
+    project.with(merged(), log(true)).run();
     updateAndDelete();
-    rig.run(RunOptions.ALL.selecting("now"));
-    rig.millrace.datasets().vacuum(new DatasetName("now"));
+    project.run(RunOptions.ALL.selecting("now"));
+    project.millrace.datasets().vacuum(new DatasetName("now"));
 
-    TransformResult result = rig.millrace.run(RunOptions.ALL).transform("t");
+    TransformResult result = project.millrace.run(RunOptions.ALL).transform("t");
 
     assertThat(result.failure().message())
         .contains("a rebuild would lose rows that now may no longer have");
-    assertThat(rig.rows("log")).hasSize(3);
+    assertThat(project.rows("log")).hasSize(3);
   }
 
   @Test
@@ -143,7 +144,8 @@ class InputChangesTest extends RigFixture {
         reader(InputSpec.Delivery.HANDLE, true).output("log").compute(in -> handle(in).added()),
         "needs an @Incremental transform");
     assertThat(
-            rig.with(merged(), log(false))
+            project
+                .with(merged(), log(false))
                 .millrace
                 .run(RunOptions.ALL)
                 .transform("t")
@@ -153,7 +155,7 @@ class InputChangesTest extends RigFixture {
   }
 
   private void assertRefused(TransformBuilder transform, String message) {
-    assertThatThrownBy(() -> rig.with(merged(), transform).millrace.plan(RunOptions.ALL))
+    assertThatThrownBy(() -> project.with(merged(), transform).millrace.plan(RunOptions.ALL))
         .hasMessageContaining(message);
   }
 }

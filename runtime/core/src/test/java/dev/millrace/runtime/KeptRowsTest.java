@@ -42,16 +42,16 @@ class KeptRowsTest {
 
   @TempDir Path folder;
   private final AtomicLong outside = new AtomicLong(10);
-  private Rig rig;
+  private TestProject project;
 
   @BeforeEach
   void open() {
-    rig = Rig.inMemory(folder, project -> project.resource(outside));
+    project = TestProject.inMemory(folder, project -> project.resource(outside));
   }
 
   @AfterEach
   void close() {
-    rig.close();
+    project.close();
   }
 
   private static TransformBuilder copy(String name, String input, String output) {
@@ -68,18 +68,19 @@ class KeptRowsTest {
 
   @Test
   void aFileThatARotationOverwroteIsStillKnownToBeGone() throws IOException {
-    rig.with(copy("t", "raw", "out")).write("raw/app.csv", "id", "1").run();
-    rig.move("raw/app.csv", "raw/old/app.csv");
-    rig.write("raw/app.csv", "id", "2").run();
-    rig.delete("raw/old/app.csv");
-    rig.move("raw/app.csv", "raw/old/app.csv");
-    rig.write("raw/app.csv", "id", "3").run();
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    project.with(copy("t", "raw", "out")).write("raw/app.csv", "id", "1").run();
+    project.move("raw/app.csv", "raw/old/app.csv");
+    project.write("raw/app.csv", "id", "2").run();
+    project.delete("raw/old/app.csv");
+    project.move("raw/app.csv", "raw/old/app.csv");
+    project.write("raw/app.csv", "id", "3").run();
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
 
-    rig.with(copy("t", "raw", "out").compute(a -> a.frame("raw").filter(col("id").gt(0))))
+    project
+        .with(copy("t", "raw", "out").compute(a -> a.frame("raw").filter(col("id").gt(0))))
         .attempt();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3");
   }
 
   private static TransformBuilder both() {
@@ -93,14 +94,14 @@ class KeptRowsTest {
 
   @Test
   void joiningTwoTransformsKeepsWhatTheSecondCannotMakeAgain() throws IOException {
-    rig.with(copy("a", "lookup", "first"), copy("b", "raw", "second"));
-    rig.write("lookup/1.csv", "id", "9").write("raw/1.csv", "id", "1").run();
-    rig.delete("raw/1.csv");
-    rig.write("raw/2.csv", "id", "2").run();
+    project.with(copy("a", "lookup", "first"), copy("b", "raw", "second"));
+    project.write("lookup/1.csv", "id", "9").write("raw/1.csv", "id", "1").run();
+    project.delete("raw/1.csv");
+    project.write("raw/2.csv", "id", "2").run();
 
-    rig.with(both().incremental(RETAINING)).attempt();
+    project.with(both().incremental(RETAINING)).attempt();
 
-    assertThat(rig.rows("second")).containsExactly("1", "2");
+    assertThat(project.rows("second")).containsExactly("1", "2");
   }
 
   private static TransformBuilder priced(String column) {
@@ -114,13 +115,13 @@ class KeptRowsTest {
 
   @Test
   void newCodeDoesNotRewriteRowsThatAServiceShaped() {
-    rig.with(priced("rate")).write("raw/1.csv", "id", "1").run();
+    project.with(priced("rate")).write("raw/1.csv", "id", "1").run();
     outside.set(20);
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("raw/2.csv", "id", "2").run();
 
-    rig.with(priced("price")).attempt();
+    project.with(priced("price")).attempt();
 
-    assertThat(rig.rows("out")).containsExactly("1|10", "2|20");
+    assertThat(project.rows("out")).containsExactly("1|10", "2|20");
   }
 
   record Row(long id) {}
@@ -138,13 +139,13 @@ class KeptRowsTest {
 
   @Test
   void rowsFetchedUnderACursorSurviveABareFullRefreshAlsoWhenFilesTriggerTheFetch() {
-    rig.with(fetching("id")).write("raw/1.csv", "id", "1").run();
+    project.with(fetching("id")).write("raw/1.csv", "id", "1").run();
     outside.set(20);
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("raw/2.csv", "id", "2").run();
 
-    rig.millrace.run(RunOptions.ALL.fullyRefreshed());
+    project.millrace.run(RunOptions.ALL.fullyRefreshed());
 
-    assertThat(rig.rows("out")).containsExactly("10", "20");
+    assertThat(project.rows("out")).containsExactly("10", "20");
   }
 
   private static TransformBuilder sized(int least) {
@@ -158,12 +159,12 @@ class KeptRowsTest {
 
   @Test
   void newCodeDoesNotRewriteRowsThatAnActionOnTheirBatchShaped() {
-    rig.with(sized(0)).write("raw/1.csv", "id", "1").run();
-    rig.write("raw/2.csv", "id", "2").run();
+    project.with(sized(0)).write("raw/1.csv", "id", "1").run();
+    project.write("raw/2.csv", "id", "2").run();
 
-    rig.with(sized(-1)).attempt();
+    project.with(sized(-1)).attempt();
 
-    assertThat(rig.rows("out")).containsExactly("1|1", "2|1");
+    assertThat(project.rows("out")).containsExactly("1|1", "2|1");
   }
 
   private static TransformBuilder numbering(int least) {
@@ -189,40 +190,40 @@ class KeptRowsTest {
 
   @Test
   void newCodeDoesNotRenumberSurrogateKeys() {
-    rig.with(numbering(0)).write("raw/1.csv", "id", "7").run();
-    rig.write("raw/2.csv", "id", "3").run();
+    project.with(numbering(0)).write("raw/1.csv", "id", "7").run();
+    project.write("raw/2.csv", "id", "3").run();
 
-    rig.with(numbering(-1)).attempt();
+    project.with(numbering(-1)).attempt();
 
-    assertThat(rig.rows("out")).containsExactly("3|2", "7|1");
+    assertThat(project.rows("out")).containsExactly("3|2", "7|1");
   }
 
   @Test
   void keepRowsTakesUnreadAppendedRowsWhoseFileADeletionRewrote() {
-    rig.storeIds("in", WriteMode.APPEND, 1, 2);
-    rig.with(copy("t", "in", "out")).run();
-    rig.storeIds("in", WriteMode.APPEND, 3, 4);
-    rig.millrace.datasets().delete(new DatasetName("in"), col("id").isIn(1, 3));
-    rig.stop("t");
+    project.storeIds("in", WriteMode.APPEND, 1, 2);
+    project.with(copy("t", "in", "out")).run();
+    project.storeIds("in", WriteMode.APPEND, 3, 4);
+    project.millrace.datasets().delete(new DatasetName("in"), col("id").isIn(1, 3));
+    project.stop("t");
 
-    rig.run(Rig.named("t").keepingRows());
+    project.run(TestProject.named("t").keepingRows());
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "4");
+    assertThat(project.rows("out")).containsExactly("1", "2", "4");
   }
 
   @Test
   void keepRowsIsNotOfferedOnceTheOldRowsAreVacuumed() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(copy("t", "in", "out")).run();
-    rig.storeIds("in", WriteMode.OVERWRITE, 1, 2);
-    rig.millrace.datasets().vacuum(new DatasetName("in"));
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.with(copy("t", "in", "out")).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1, 2);
+    project.millrace.datasets().vacuum(new DatasetName("in"));
 
-    assertThat(rig.stop("t")).doesNotContain("--keep-rows");
+    assertThat(project.stop("t")).doesNotContain("--keep-rows");
   }
 
   @Test
   void aChangedLambdaInACheckIsJudgedOnTheStoredRows() {
-    rig.with(
+    project.with(
         copy("t", "raw", "out")
             .checks(
                 List.of(
@@ -230,9 +231,10 @@ class KeptRowsTest {
                             "ok",
                             udf("f", Long.class, Boolean.class, id -> id > 0).apply(col("id")))
                         .orDrop())));
-    rig.write("raw/1.csv", "id", "1", "2").run();
+    project.write("raw/1.csv", "id", "1", "2").run();
 
-    rig.with(
+    project
+        .with(
             copy("t", "raw", "out")
                 .checks(
                     List.of(
@@ -242,7 +244,7 @@ class KeptRowsTest {
                             .orDrop())))
         .run();
 
-    assertThat(rig.rows("out")).containsExactly("2");
+    assertThat(project.rows("out")).containsExactly("2");
   }
 
   public static final class Punctual {
@@ -270,24 +272,24 @@ class KeptRowsTest {
   @Test
   void aCheckThatReadsJavasClockLeavesRowsThatWereInTime() {
     String due = Instant.now().plusSeconds(3600).truncatedTo(ChronoUnit.SECONDS).toString();
-    rig.with(new Punctual(outside)).write("raw/1.csv", "due", due).run();
+    project.with(new Punctual(outside)).write("raw/1.csv", "due", due).run();
     outside.set(120);
 
-    rig.write("raw/2.csv", "due", due).run();
+    project.write("raw/2.csv", "due", due).run();
 
-    assertThat(rig.rows("out")).containsExactly(due);
+    assertThat(project.rows("out")).containsExactly(due);
   }
 
   @Test
   void aNewUniqueCheckLeavesWhatARebuildLeaves() {
-    rig.with(copy("t", "raw", "out")).write("raw/1.csv", "k,v", "a,1", "b,1").run();
-    rig.write("raw/2.csv", "k,v", "a,2", "b,1").run();
+    project.with(copy("t", "raw", "out")).write("raw/1.csv", "k,v", "a,1", "b,1").run();
+    project.write("raw/2.csv", "k,v", "a,2", "b,1").run();
 
-    rig.with(copy("t", "raw", "out").checks(List.of(Check.unique("k").orDrop()))).run();
-    List<String> judged = rig.rows("out");
-    rig.run(Rig.named("t").fullyRefreshed());
+    project.with(copy("t", "raw", "out").checks(List.of(Check.unique("k").orDrop()))).run();
+    List<String> judged = project.rows("out");
+    project.run(TestProject.named("t").fullyRefreshed());
 
-    assertThat(judged).isEqualTo(rig.rows("out"));
+    assertThat(judged).isEqualTo(project.rows("out"));
   }
 
   private static TransformBuilder writing(WriteMode mode) {
@@ -303,11 +305,11 @@ class KeptRowsTest {
 
   @Test
   void aHandleThatTurnsToAppendingDoesNotDoubleRows() {
-    rig.with(writing(WriteMode.OVERWRITE)).write("raw/1.csv", "id", "1").run();
+    project.with(writing(WriteMode.OVERWRITE)).write("raw/1.csv", "id", "1").run();
 
-    rig.with(writing(WriteMode.APPEND)).write("raw/2.csv", "id", "2").attempt();
+    project.with(writing(WriteMode.APPEND)).write("raw/2.csv", "id", "2").attempt();
 
-    assertThat(rig.rows("out")).doesNotHaveDuplicates();
+    assertThat(project.rows("out")).doesNotHaveDuplicates();
   }
 
   @Test
@@ -318,44 +320,45 @@ class KeptRowsTest {
             .input("lookup")
             .incremental(stated)
             .compute(a -> a.frame("raw").union(a.frame("lookup")));
-    rig.with(both).write("raw/1.csv", "id", "1").write("lookup/1.csv", "id", "9").run();
-    rig.with(copy("t", "raw", "out").incremental(stated)).write("raw/2.csv", "id", "2").run();
+    project.with(both).write("raw/1.csv", "id", "1").write("lookup/1.csv", "id", "9").run();
+    project.with(copy("t", "raw", "out").incremental(stated)).write("raw/2.csv", "id", "2").run();
 
-    rig.with(both).millrace.run(Rig.named("t").keepingRows());
+    project.with(both).millrace.run(TestProject.named("t").keepingRows());
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "9");
+    assertThat(project.rows("out")).containsExactly("1", "2", "9");
   }
 
   @Test
   void aDerivedTransformDoesNotOverwriteTheHistoryOfItsSecondOutput() throws IOException {
-    rig.with(
+    project.with(
         TransformDefinition.builder("a")
             .input("lookup")
             .output("first")
             .compute(a -> a.frame("lookup")),
         copy("b", "raw", "second"));
-    rig.write("lookup/1.csv", "id", "9").write("raw/1.csv", "id", "1").run();
-    rig.delete("raw/1.csv");
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("lookup/1.csv", "id", "9").write("raw/1.csv", "id", "1").run();
+    project.delete("raw/1.csv");
+    project.write("raw/2.csv", "id", "2").run();
 
-    assertThat(rig.with(both()).stop("both")).contains("'1.csv'");
+    assertThat(project.with(both()).stop("both")).contains("'1.csv'");
   }
 
   @Test
   void aFileThatMovesBetweenStatusFoldersIsReadOnce() throws IOException {
-    rig.with(copy("t", "raw", "out").compute(a -> a.frame("raw").select("id")))
+    project
+        .with(copy("t", "raw", "out").compute(a -> a.frame("raw").select("id")))
         .write("raw/state=new/1.csv", "id", "1")
         .run();
-    rig.move("raw/state=new/1.csv", "raw/state=done/1.csv");
+    project.move("raw/state=new/1.csv", "raw/state=done/1.csv");
 
-    rig.attempt();
+    project.attempt();
 
-    assertThat(rig.rows("out")).containsExactly("1");
+    assertThat(project.rows("out")).containsExactly("1");
   }
 
   @Test
   void anOverwrittenOutputStaysFreshBesideAnAppendedOutput() {
-    rig.with(
+    project.with(
         TransformDefinition.builder("t")
             .input("raw")
             .takesContext()
@@ -374,28 +377,28 @@ class KeptRowsTest {
                         a.frame("raw")
                             .select(
                                 lit(a.context().resource(AtomicLong.class).get()).as("rate")))));
-    rig.write("raw/1.csv", "id", "1").run();
+    project.write("raw/1.csv", "id", "1").run();
     outside.set(20);
 
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("now")).containsExactly("20");
-    assertThat(rig.rows("log")).containsExactly("1");
+    assertThat(project.rows("now")).containsExactly("20");
+    assertThat(project.rows("log")).containsExactly("1");
   }
 
   @Test
   void keepRowsAfterAReplacedInputDoesNotPassOverItsNewRows() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(copy("t", "in", "out")).run();
-    rig.store(
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.with(copy("t", "in", "out")).run();
+    project.store(
         "in",
         WriteMode.OVERWRITE,
         "id: long, note: string",
         List.of(List.of(1L, "old"), List.of(2L, "new")));
-    rig.stop("t");
+    project.stop("t");
 
-    rig.run(Rig.named("t").keepingRows());
+    project.run(TestProject.named("t").keepingRows());
 
-    assertThat(rig.rows("out")).containsExactly("1|null", "2|new");
+    assertThat(project.rows("out")).containsExactly("1|null", "2|new");
   }
 }

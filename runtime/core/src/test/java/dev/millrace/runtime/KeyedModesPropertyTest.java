@@ -30,14 +30,14 @@ class KeyedModesPropertyTest {
 
   @Property(tries = 60, seed = "11", shrinking = ShrinkingMode.OFF)
   void mergeAndHistoryFollowTheModel(@ForAll long seed) {
-    try (Rig rig = Rig.inMemory(Path.of("unused"))) {
-      check(rig, new Random(seed), 5);
+    try (TestProject project = TestProject.inMemory(Path.of("unused"))) {
+      check(project, new Random(seed), 5);
     }
   }
 
-  static void check(Rig rig, Random random, int batches) {
+  static void check(TestProject project, Random random, int batches) {
     KeySpec keys = KeySpec.of("key").orderedBy("at").deletingWhen("deletes");
-    rig.with(
+    project.with(
         keyed("in", "merged", WriteMode.MERGE, keys).incremental(),
         keyed("in", "history", WriteMode.HISTORY, keys).incremental());
     List<Change> all = new ArrayList<>();
@@ -56,19 +56,19 @@ class KeyedModesPropertyTest {
       List<Change> changes =
           random.ints(random.nextInt(7), 0, all.size()).mapToObj(all::get).toList();
       sent.addAll(changes);
-      rig.store(
+      project.store(
           "in",
           WriteMode.APPEND,
           "key: long, at: long, value: string, deletes: boolean",
           changes.stream().map(Change::row).toList());
       if (random.nextBoolean()) {
-        rig.runUntilCrash(1 + random.nextInt(3), RunOptions.ALL);
+        project.runUntilCrash(1 + random.nextInt(3), RunOptions.ALL);
       }
-      rig.run();
+      project.run();
 
-      assertThat(rig.rows("merged"))
+      assertThat(project.rows("merged"))
           .containsExactlyInAnyOrderElementsOf(perKey(sent, KeyedModesPropertyTest::latest));
-      assertThat(rig.rows("history"))
+      assertThat(project.rows("history"))
           .containsExactlyInAnyOrderElementsOf(perKey(sent, KeyedModesPropertyTest::versions));
     }
   }

@@ -15,23 +15,24 @@ class MaintainedHistoriesTest {
     int histories = Integer.getInteger("millrace.histories", 2);
     double shares = 0;
     for (int number = 0; number < histories; number++) {
-      Path project = folder.resolve("history" + number);
+      Path root = folder.resolve("history" + number);
       MemoryStore store = new MemoryStore();
-      try (Rig rig = Rig.inMemory(project, builder -> builder.inMemory(store));
-          Rig branch = Rig.inMemory(project, builder -> builder.inMemory(store).branch("b"))) {
+      try (TestProject project = TestProject.inMemory(root, builder -> builder.inMemory(store));
+          TestProject branch =
+              TestProject.inMemory(root, builder -> builder.inMemory(store).branch("b"))) {
         MaintainedHistory history =
-            new MaintainedHistory(rig, Long.getLong("millrace.seed", 1) * 100_000 + number);
-        history.runAndCompare(rig);
+            new MaintainedHistory(project, Long.getLong("millrace.seed", 1) * 100_000 + number);
+        history.runAndCompare(project);
         for (int step = 0; step < 10; step++) {
           history.disturb();
           history.disturb();
-          history.runAndCompare(rig);
+          history.runAndCompare(project);
         }
         for (int step = 0; step < 3; step++) {
           history.mergeOrders();
           history.runAndCompare(MaintainedHistory.declared(branch));
         }
-        history.runAndCompare(rig);
+        history.runAndCompare(project);
         shares += history.shareMaintained();
       }
     }

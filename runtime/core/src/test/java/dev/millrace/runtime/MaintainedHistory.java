@@ -76,20 +76,20 @@ final class MaintainedHistory {
                           .groupBy("count")
                           .agg(count().as("customers"))));
 
-  private final Rig rig;
+  private final TestProject project;
   private final Random random;
   private int batches;
   private int built;
   private int maintained;
 
-  MaintainedHistory(Rig rig, long seed) {
-    this.rig = declared(rig);
+  MaintainedHistory(TestProject project, long seed) {
+    this.project = declared(project);
     this.random = new Random(seed);
     replaceCustomers();
     mergeOrders();
   }
 
-  static Rig declared(Rig rig) {
+  static TestProject declared(TestProject project) {
     List<Object> transforms = new ArrayList<>();
     transforms.add(
         Transforms.keyed(
@@ -103,7 +103,7 @@ final class MaintainedHistory {
           transforms.add(derived(name, query));
           transforms.add(derived(name + "_rebuilt", query).always());
         });
-    return rig.with(transforms.toArray());
+    return project.with(transforms.toArray());
   }
 
   private static TransformBuilder derived(String name, Compute query) {
@@ -132,7 +132,7 @@ final class MaintainedHistory {
                         + random.nextInt(5)
                         + ","
                         + (random.nextInt(5) == 0));
-    rig.write(
+    project.write(
         "raw/" + batches + ".csv",
         Stream.concat(Stream.of("id,batch,customer,amount,gone"), rows).toArray(String[]::new));
   }
@@ -142,7 +142,7 @@ final class MaintainedHistory {
   }
 
   private void storeCustomers(WriteMode mode, int count) {
-    rig.store(
+    project.store(
         "customers",
         mode,
         "customer: long, country: string",
@@ -163,31 +163,34 @@ final class MaintainedHistory {
     switch (random.nextInt(12)) {
       case 0 -> replaceCustomers();
       case 1 -> storeCustomers(WriteMode.APPEND, 1);
-      case 2 -> rig.millrace.datasets().optimize(any);
-      case 3 -> rig.millrace.datasets().vacuum(any);
+      case 2 -> project.millrace.datasets().optimize(any);
+      case 3 -> project.millrace.datasets().vacuum(any);
       case 4 -> restore(any);
       case 5 ->
-          rig.millrace
+          project
+              .millrace
               .datasets()
-              .store(rig.table(derived.alias()).read("twice"), derived, WriteMode.APPEND);
+              .store(project.table(derived.alias()).read("twice"), derived, WriteMode.APPEND);
       case 6 -> {
         mergeOrders();
-        rig.runUntilCrash(1 + random.nextInt(6), ALWAYS);
+        project.runUntilCrash(1 + random.nextInt(6), ALWAYS);
       }
       default -> mergeOrders();
     }
   }
 
   private void restore(DatasetName dataset) {
-    TableVersion table = rig.table(dataset.alias());
+    TableVersion table = project.table(dataset.alias());
     table
         .at(random.nextLong(table.version() + 1))
         .filter(earlier -> earlier.files().stream().allMatch(earlier::isReadable))
-        .ifPresent(earlier -> rig.millrace.datasets().restore(dataset, earlier.version()));
+        .ifPresent(earlier -> project.millrace.datasets().restore(dataset, earlier.version()));
   }
 
-  /** Runs on the history's rig or on a branch of it, and compares each dataset with its twin. */
-  void runAndCompare(Rig on) {
+  /**
+   * Runs on the history's project or on a branch of it, and compares each dataset with its twin.
+   */
+  void runAndCompare(TestProject on) {
     RunResult result = on.run(ALWAYS);
     for (String name : QUERIES.keySet()) {
       assertThat(on.rows(name))

@@ -9,13 +9,14 @@ import dev.millrace.api.WriteMode;
 import org.junit.jupiter.api.Test;
 
 /** Maintains a dataset on Spark while another tool changes its input. */
-class MaintenanceOnDeltaIT extends RigFixture {
+class MaintenanceOnDeltaIT extends ProjectTestBase {
   @Test
   void copyOnWriteDeletionVectorsAndCompactionAreFollowed() {
-    rig = Rig.onDelta(folder);
-    Outsider outsider = new Outsider(rig);
-    rig.storeIds("in", WriteMode.OVERWRITE, 11, 21, 12, 22, 13);
-    rig.with(
+    project = TestProject.onDelta(folder);
+    Outsider outsider = new Outsider(project);
+    project.storeIds("in", WriteMode.OVERWRITE, 11, 21, 12, 22, 13);
+    project
+        .with(
             TransformDefinition.builder("last")
                 .input("in")
                 .output("last")
@@ -33,7 +34,7 @@ class MaintenanceOnDeltaIT extends RigFixture {
                         arguments.frame("last").select(col("id").minus(col("digit")).as("tens"))))
         .run();
 
-    rig.storeIds("in", WriteMode.APPEND, 32, 14);
+    project.storeIds("in", WriteMode.APPEND, 32, 14);
     assertMaintained("1|21", "2|32", "3|13", "4|14");
     delete(outsider, 21);
     assertMaintained("1|11", "2|32", "3|13", "4|14");
@@ -44,7 +45,7 @@ class MaintenanceOnDeltaIT extends RigFixture {
                 + "` SET TBLPROPERTIES (delta.enableDeletionVectors = true)");
     outsider.compact("in");
     delete(outsider, 13);
-    assertThat(rig.table("in").files()).anyMatch(file -> file.deletionVector() != null);
+    assertThat(project.table("in").files()).anyMatch(file -> file.deletionVector() != null);
     assertMaintained("1|11", "2|32", "4|14");
     delete(outsider, 32);
     assertMaintained("1|11", "2|22", "4|14");
@@ -52,9 +53,9 @@ class MaintenanceOnDeltaIT extends RigFixture {
   }
 
   private void assertMaintained(String... rows) {
-    assertThat(rig.run(MaintainedHistory.ALWAYS).transforms())
+    assertThat(project.run(MaintainedHistory.ALWAYS).transforms())
         .allSatisfy(result -> assertThat(result.incremental()).as(result.reason()).isTrue());
-    assertThat(rig.rows("last")).containsExactly(rows);
+    assertThat(project.rows("last")).containsExactly(rows);
   }
 
   private static void delete(Outsider outsider, long id) {

@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 /**
  * When a derived dataset follows its inputs' changes, and what that does to its files and readers.
  */
-class MaintenanceTest extends RigFixture {
+class MaintenanceTest extends ProjectTestBase {
   private static final String HELPERS = "out/_millrace/helpers";
 
   private final MemoryStore store = new MemoryStore();
@@ -52,8 +52,8 @@ class MaintenanceTest extends RigFixture {
 
   @BeforeEach
   void open() {
-    rig = Rig.inMemory(folder, builder -> builder.inMemory(store));
-    rig.storeIds("in", WriteMode.OVERWRITE, 11, 12, 22);
+    project = TestProject.inMemory(folder, builder -> builder.inMemory(store));
+    project.storeIds("in", WriteMode.OVERWRITE, 11, 12, 22);
   }
 
   private static TransformBuilder derived(Compute query) {
@@ -65,9 +65,9 @@ class MaintenanceTest extends RigFixture {
    * with.
    */
   private TransformResult afterAdding(RunOptions options, long... ids) {
-    rig.storeIds("in", WriteMode.APPEND, ids);
-    Forecast.Entry forecast = rig.millrace.plan(options).entries().get(0);
-    TransformResult result = rig.run(options).transform("t");
+    project.storeIds("in", WriteMode.APPEND, ids);
+    Forecast.Entry forecast = project.millrace.plan(options).entries().get(0);
+    TransformResult result = project.run(options).transform("t");
     assertThat(forecast.action())
         .isEqualTo(result.incremental() ? Forecast.Action.MAINTAIN : Forecast.Action.SNAPSHOT);
     assertThat(forecast.reason()).isEqualTo(result.reason());
@@ -75,7 +75,7 @@ class MaintenanceTest extends RigFixture {
   }
 
   private String reasonToRebuild(TransformBuilder transform) {
-    rig.with(transform).run(ALWAYS.forced());
+    project.with(transform).run(ALWAYS.forced());
     TransformResult result = afterAdding(ALWAYS, 5);
     assertThat(result.incremental()).isFalse();
     return result.reason().replace("in gained 1 row; rebuilt because ", "");
@@ -83,57 +83,59 @@ class MaintenanceTest extends RigFixture {
 
   @Test
   void onlyFilesWithAffectedRowsAreWrittenAgain() {
-    rig.with(derived(in -> totals(in.frame("in")))).run();
-    String first = rig.table("out").files().get(0).path();
+    project.with(derived(in -> totals(in.frame("in")))).run();
+    String first = project.table("out").files().get(0).path();
     assertThat(afterAdding(ALWAYS, 3).incremental()).isTrue();
     assertThat(afterAdding(ALWAYS, 13).incremental()).isTrue();
-    assertThat(rig.rows("out")).containsExactly("1|11", "2|22", "3|13");
-    assertThat(rig.table("out").files()).hasSize(2).anyMatch(file -> file.path().equals(first));
+    assertThat(project.rows("out")).containsExactly("1|11", "2|22", "3|13");
+    assertThat(project.table("out").files()).hasSize(2).anyMatch(file -> file.path().equals(first));
   }
 
   @Test
   void anOutputWhoseRowsStayLeavesItsReadersCurrent() {
-    rig.with(
+    project
+        .with(
             derived(in -> totals(in.frame("in"))),
             Transforms.copying("reader", "out").output("copy"))
         .run();
-    rig.storeIds("in", WriteMode.OVERWRITE, 11, 2, 22);
-    RunResult result = rig.run(ALWAYS);
+    project.storeIds("in", WriteMode.OVERWRITE, 11, 2, 22);
+    RunResult result = project.run(ALWAYS);
     assertThat(result.transform("t").incremental()).isTrue();
     assertThat(result.transform("reader").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void filesThatLandAreFollowedThroughAnUnstoredResult() throws IOException {
-    rig.with(
+    project.with(
         Transforms.copying("rows", "raw"),
         TransformDefinition.builder("t")
             .inputFrom("rows")
             .output("out")
             .compute(arguments -> totals(arguments.frame("rows"))));
-    rig.write("raw/1.csv", "id", "11", "12").run();
-    assertThat(rig.write("raw/2.csv", "id", "21").run(ALWAYS).transform("t").incremental())
+    project.write("raw/1.csv", "id", "11", "12").run();
+    assertThat(project.write("raw/2.csv", "id", "21").run(ALWAYS).transform("t").incremental())
         .isTrue();
-    assertThat(rig.rows("out")).containsExactly("1|21", "2|12");
-    rig.delete("raw/2.csv");
-    assertThat(rig.run(ALWAYS).transform("t").reason())
+    assertThat(project.rows("out")).containsExactly("1|21", "2|12");
+    project.delete("raw/2.csv");
+    assertThat(project.run(ALWAYS).transform("t").reason())
         .endsWith("files of raw were changed, moved or removed");
-    assertThat(rig.write("raw/3.csv", "id", "1.5").run(ALWAYS).transform("t").incremental())
+    assertThat(project.write("raw/3.csv", "id", "1.5").run(ALWAYS).transform("t").incremental())
         .isFalse();
-    assertThat(rig.rows("out")).containsExactly("1.0|11.0", "1.5|1.5", "2.0|12.0");
+    assertThat(project.rows("out")).containsExactly("1.0|11.0", "1.5|1.5", "2.0|12.0");
   }
 
   @Test
   void aSortedOutputStaysInOrder() {
-    rig.with(derived(in -> in.frame("in").orderBy(desc("id")))).run();
+    project.with(derived(in -> in.frame("in").orderBy(desc("id")))).run();
     assertThat(afterAdding(ALWAYS, 15).incremental()).isTrue();
-    assertThat(rig.table("out").read("out").read().toRows())
+    assertThat(project.table("out").read("out").read().toRows())
         .hasToString("[[22], [15], [12], [11]]");
   }
 
   @Test
   void checksJudgeAllRows() {
-    rig.with(
+    project
+        .with(
             derived(in -> in.frame("in"))
                 .checks(
                     List.of(Check.that("small", col("id").lt(12)).orWarn(), Check.unique("id"))))
@@ -142,9 +144,9 @@ class MaintenanceTest extends RigFixture {
     assertThat(result.incremental()).isTrue();
     assertThat(result.checks())
         .anyMatch(check -> check.name().equals("small") && check.violations() == 3);
-    rig.storeIds("in", WriteMode.APPEND, 11);
-    assertThat(rig.millrace.run(ALWAYS).transform("t").failure().message()).contains("unique");
-    assertThat(rig.rows("out")).containsExactly("11", "12", "22", "30");
+    project.storeIds("in", WriteMode.APPEND, 11);
+    assertThat(project.millrace.run(ALWAYS).transform("t").failure().message()).contains("unique");
+    assertThat(project.rows("out")).containsExactly("11", "12", "22", "30");
   }
 
   @Test
@@ -167,27 +169,28 @@ class MaintenanceTest extends RigFixture {
 
   @Test
   void newCodeIsNeverAppliedToTheChangeAlone() {
-    rig.with(derived(in -> in.frame("in").filter(col("id").gt(20)))).run();
-    rig.with(derived(in -> in.frame("in").filter(col("id").gt(11))));
+    project.with(derived(in -> in.frame("in").filter(col("id").gt(20)))).run();
+    project.with(derived(in -> in.frame("in").filter(col("id").gt(11))));
     assertThat(afterAdding(ALWAYS, 30).reason())
         .endsWith("its code, parameters or options changed");
-    assertThat(rig.rows("out")).containsExactly("12", "22", "30");
+    assertThat(project.rows("out")).containsExactly("12", "22", "30");
   }
 
   @Test
   void anErrorInNewRowsFailsAsInARebuild() {
-    rig.with(derived(in -> in.frame("in").select(lit(1).divide(col("id")).as("x")))).run();
-    rig.storeIds("in", WriteMode.APPEND, 0);
-    assertThat(rig.millrace.run(ALWAYS).transform("t").failure().message())
+    project.with(derived(in -> in.frame("in").select(lit(1).divide(col("id")).as("x")))).run();
+    project.storeIds("in", WriteMode.APPEND, 0);
+    assertThat(project.millrace.run(ALWAYS).transform("t").failure().message())
         .contains("Cannot compute (1");
   }
 
   @Test
   void byDefaultOnlySmallChangesToLargeInputsAreMaintained() {
-    rig.with(derived(in -> totals(in.frame("in")))).run();
+    project.with(derived(in -> totals(in.frame("in")))).run();
     assertThat(afterAdding(RunOptions.ALL, 5).reason()).isEqualTo("in gained 1 row");
     Batch zeros = new Batch(1 << 16, List.of(Vector.repeat(Type.LONG, 0L, 1 << 16)));
-    rig.millrace
+    project
+        .millrace
         .datasets()
         .store(
             new MemorySource("in", Schema.parse("id: long"), Collections.nCopies(80, zeros)),
@@ -202,7 +205,7 @@ class MaintenanceTest extends RigFixture {
 
   @Test
   void lostOrDamagedHelperDataCostsOneRebuild() {
-    rig.with(derived(in -> in.frame("in").agg(avg("id").as("mean")))).run(ALWAYS);
+    project.with(derived(in -> in.frame("in").agg(avg("id").as("mean")))).run(ALWAYS);
     assertThat(afterAdding(ALWAYS, 3).incremental()).isTrue();
 
     store.delete(HELPERS);
@@ -210,15 +213,16 @@ class MaintenanceTest extends RigFixture {
     assertThat(afterAdding(ALWAYS, 10).incremental()).isTrue();
 
     store.names(HELPERS).forEach(name -> store.write(HELPERS + "/" + name, new byte[] {1}));
-    rig.storeIds("in", WriteMode.APPEND, 24);
-    assertThat(rig.run(ALWAYS).transform("t").reason()).endsWith("its helper data cannot be read");
+    project.storeIds("in", WriteMode.APPEND, 24);
+    assertThat(project.run(ALWAYS).transform("t").reason())
+        .endsWith("its helper data cannot be read");
     assertThat(afterAdding(ALWAYS, 4).incremental()).isTrue();
-    assertThat(rig.rows("out")).containsExactly("11.0");
+    assertThat(project.rows("out")).containsExactly("11.0");
   }
 
   @Test
   void helperDataDoesNotOutliveItsBuild() {
-    rig.with(derived(in -> in.frame("in").groupBy("id").agg(sum("id").as("sum")))).run(ALWAYS);
+    project.with(derived(in -> in.frame("in").groupBy("id").agg(sum("id").as("sum")))).run(ALWAYS);
     afterAdding(ALWAYS, 3);
     assertThat(store.names(HELPERS)).hasSize(2);
 
@@ -228,37 +232,39 @@ class MaintenanceTest extends RigFixture {
 
   @Test
   void aLimitIsFilledFromSpareRowsUntilTheyRunOut() {
-    rig.storeIds("in", WriteMode.OVERWRITE, LongStream.rangeClosed(1, 50).toArray());
-    rig.with(derived(in -> in.frame("in").orderBy("id").limit(2))).run(ALWAYS);
+    project.storeIds("in", WriteMode.OVERWRITE, LongStream.rangeClosed(1, 50).toArray());
+    project.with(derived(in -> in.frame("in").orderBy("id").limit(2))).run(ALWAYS);
 
-    rig.millrace.datasets().delete(new DatasetName("in"), col("id").le(15));
-    assertThat(rig.run(ALWAYS).transform("t").incremental()).isTrue();
-    assertThat(rig.rows("out")).containsExactly("16", "17");
+    project.millrace.datasets().delete(new DatasetName("in"), col("id").le(15));
+    assertThat(project.run(ALWAYS).transform("t").incremental()).isTrue();
+    assertThat(project.rows("out")).containsExactly("16", "17");
 
-    rig.storeIds("in", WriteMode.APPEND, 60);
-    rig.millrace.datasets().delete(new DatasetName("in"), col("id").le(30));
-    assertThat(rig.run(ALWAYS).transform("t").reason()).endsWith("beyond its limit are left");
-    assertThat(rig.rows("out")).containsExactly("31", "32");
+    project.storeIds("in", WriteMode.APPEND, 60);
+    project.millrace.datasets().delete(new DatasetName("in"), col("id").le(30));
+    assertThat(project.run(ALWAYS).transform("t").reason()).endsWith("beyond its limit are left");
+    assertThat(project.rows("out")).containsExactly("31", "32");
   }
 
   @Test
   void aSmallRebuildThatGivesTheSameRowsLeavesItsReadersCurrent() {
-    rig.with(
+    project
+        .with(
             derived(in -> totals(in.frame("in"))),
             Transforms.copying("reader", "out").output("copy"))
         .run();
-    rig.storeIds("in", WriteMode.APPEND, 2);
+    project.storeIds("in", WriteMode.APPEND, 2);
 
-    RunResult result = rig.run();
+    RunResult result = project.run();
 
     assertThat(result.transform("t").incremental()).isFalse();
     assertThat(result.transform("reader").status()).isEqualTo(Status.CURRENT);
-    assertThat(rig.run().transform("t").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("t").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void aPlainAppendTakesAMaintainedInputAsReplacedWhole() {
-    rig.with(
+    project
+        .with(
             derived(in -> in.frame("in").filter(col("id").gt(20))),
             Transforms.copying("log", "out")
                 .output(StoreSpec.of(new DatasetName("log"), WriteMode.APPEND)))
@@ -266,12 +272,13 @@ class MaintenanceTest extends RigFixture {
 
     assertThat(afterAdding(ALWAYS, 30).incremental()).isTrue();
 
-    assertThat(rig.rows("log")).containsExactly("22", "22", "30");
+    assertThat(project.rows("log")).containsExactly("22", "22", "30");
   }
 
   @Test
   void aNewGroupWithNothingToCountCountsZero() {
-    rig.with(
+    project
+        .with(
             derived(
                 in ->
                     in.frame("in")
@@ -281,6 +288,6 @@ class MaintenanceTest extends RigFixture {
 
     assertThat(afterAdding(ALWAYS, 3).incremental()).isTrue();
 
-    assertThat(rig.rows("out")).containsExactly("1|0", "2|1", "3|0");
+    assertThat(project.rows("out")).containsExactly("1|0", "2|1", "3|0");
   }
 }

@@ -97,50 +97,50 @@ class ManualExamplesTest {
     }
   }
 
-  private Rig twoBatches(Class<?> pattern) {
-    Rig rig =
-        Rig.inMemory(folder)
+  private TestProject twoBatches(Class<?> pattern) {
+    TestProject project =
+        TestProject.inMemory(folder)
             .with(pattern)
             .write("raw/1.csv", "user_id,amount", "1,10", ",5", "1,20");
-    rig.run();
-    rig.write("raw/2.csv", "user_id,amount", "1,1", "2,7");
-    assertThat(rig.run().transforms().get(0).incremental()).isTrue();
-    assertThat(rig.run().transforms().get(0).status()).isEqualTo(Status.CURRENT);
-    return rig;
+    project.run();
+    project.write("raw/2.csv", "user_id,amount", "1,1", "2,7");
+    assertThat(project.run().transforms().get(0).incremental()).isTrue();
+    assertThat(project.run().transforms().get(0).status()).isEqualTo(Status.CURRENT);
+    return project;
   }
 
   @Test
   void filterAppendsWhatPasses() {
-    try (Rig rig = twoBatches(Filter.class)) {
-      assertThat(rig.rows("events/clean")).containsExactly("1|1", "1|10", "1|20", "2|7");
+    try (TestProject project = twoBatches(Filter.class)) {
+      assertThat(project.rows("events/clean")).containsExactly("1|1", "1|10", "1|20", "2|7");
     }
   }
 
   @Test
   void newDistinctRowsLeavesOutWhatIsStored() {
-    try (Rig rig = twoBatches(NewDistinctRows.class)) {
-      assertThat(rig.rows("users")).containsExactly("1", "2", "null");
+    try (TestProject project = twoBatches(NewDistinctRows.class)) {
+      assertThat(project.rows("users")).containsExactly("1", "2", "null");
     }
   }
 
   @Test
   void runningTotalAddsToThePreviousOutput() {
-    try (Rig rig = twoBatches(RunningTotal.class)) {
-      assertThat(rig.rows("totals")).containsExactly("1|31", "2|7", "null|5");
+    try (TestProject project = twoBatches(RunningTotal.class)) {
+      assertThat(project.rows("totals")).containsExactly("1|31", "2|7", "null|5");
     }
   }
 
   @Test
   void dailySnapshotsKeepEachStateOfTheInput() {
-    try (Rig rig =
-        Rig.inMemory(folder)
+    try (TestProject project =
+        TestProject.inMemory(folder)
             .with(DailySnapshots.class)
             .write("raw/stock.csv", "item,left", "tea,5")) {
-      rig.run();
-      assertThat(rig.run().transform("history").status()).isEqualTo(Status.CURRENT);
-      rig.write("raw/stock.csv", "item,left", "tea,12").run();
+      project.run();
+      assertThat(project.run().transform("history").status()).isEqualTo(Status.CURRENT);
+      project.write("raw/stock.csv", "item,left", "tea,12").run();
 
-      assertThat(rig.rows("stock/history"))
+      assertThat(project.rows("stock/history"))
           .map(row -> row.substring(0, row.lastIndexOf('|')))
           .containsExactly("tea|12", "tea|5");
     }
@@ -148,30 +148,32 @@ class ManualExamplesTest {
 
   @Test
   void generatorCommitsEachBatch() {
-    try (Rig rig =
-        Rig.inMemory(folder).with(Generator.class).write("raw/1.csv", "id", "1", "2", "3")) {
-      rig.run();
-      assertThat(rig.rows("batches")).containsExactly("1", "2", "3");
-      assertThat(rig.table("batches").files()).hasSize(3);
+    try (TestProject project =
+        TestProject.inMemory(folder)
+            .with(Generator.class)
+            .write("raw/1.csv", "id", "1", "2", "3")) {
+      project.run();
+      assertThat(project.rows("batches")).containsExactly("1", "2", "3");
+      assertThat(project.table("batches").files()).hasSize(3);
     }
   }
 
   @Test
   void mergeKeepsTheLatestChangeOfEachKey() {
-    try (Rig rig = Rig.inMemory(folder).with(Merged.class)) {
-      rig.write("raw/1.csv", "id,day,gone", "1,2,false", "2,2,false").run();
-      rig.write("raw/2.csv", "id,day,gone", "1,1,false", "2,3,true").run();
-      assertThat(rig.rows("merged")).containsExactly("1|2");
+    try (TestProject project = TestProject.inMemory(folder).with(Merged.class)) {
+      project.write("raw/1.csv", "id,day,gone", "1,2,false", "2,2,false").run();
+      project.write("raw/2.csv", "id,day,gone", "1,1,false", "2,3,true").run();
+      assertThat(project.rows("merged")).containsExactly("1|2");
     }
   }
 
   @Test
   void checkQuarantinesWhatBreaksIt() {
-    try (Rig rig =
-        Rig.inMemory(folder).with(Checked.class).write("raw/1.csv", "amount", "5", "-1")) {
-      rig.run();
-      assertThat(rig.rows("clean")).containsExactly("5");
-      assertThat(rig.rows("rejects")).containsExactly("-1|positive");
+    try (TestProject project =
+        TestProject.inMemory(folder).with(Checked.class).write("raw/1.csv", "amount", "5", "-1")) {
+      project.run();
+      assertThat(project.rows("clean")).containsExactly("5");
+      assertThat(project.rows("rejects")).containsExactly("-1|positive");
     }
   }
 }

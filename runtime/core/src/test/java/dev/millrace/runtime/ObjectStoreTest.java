@@ -15,7 +15,7 @@ import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.junit.jupiter.api.Test;
 
 /** A file on an object store is known by its content, and not by its ETag. */
-class ObjectStoreTest extends RigFixture {
+class ObjectStoreTest extends ProjectTestBase {
   /** The local disk under the scheme {@code tagged}, with a new ETag for each upload. */
   public static final class TaggedFileSystem extends RawLocalFileSystem {
     static volatile int uploads;
@@ -46,11 +46,11 @@ class ObjectStoreTest extends RigFixture {
   void theSameBytesAreNoChangeWhereverTheyLie() {
     MemoryStore datasets = new MemoryStore();
     TransformBuilder load = copying("load", "raw").output("out").incremental();
-    try (Rig onDisk = Rig.inMemory(folder, builder -> builder.inMemory(datasets))) {
+    try (TestProject onDisk = TestProject.inMemory(folder, builder -> builder.inMemory(datasets))) {
       onDisk.with(load).write("raw/1.csv", "id", "1").run();
     }
-    rig =
-        Rig.inMemory(
+    project =
+        TestProject.inMemory(
             folder,
             builder ->
                 builder
@@ -58,11 +58,13 @@ class ObjectStoreTest extends RigFixture {
                     .fileSystemSetting("fs.tagged.impl", TaggedFileSystem.class.getName())
                     .source("raw", "tagged://" + folder.resolve("raw")));
 
-    assertThat(rig.with(load).run().transform("load").status()).isEqualTo(Status.CURRENT);
-    assertThat(rig.write("raw/2.csv", "id", "2").run().transform("load").incremental()).isTrue();
+    assertThat(project.with(load).run().transform("load").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.write("raw/2.csv", "id", "2").run().transform("load").incremental())
+        .isTrue();
     TaggedFileSystem.uploads = 1;
-    assertThat(rig.run().transform("load").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("load").status()).isEqualTo(Status.CURRENT);
     TaggedFileSystem.uploads = 2;
-    assertThat(rig.write("raw/2.csv", "id", "3").stop("load")).contains("'2.csv' of raw changed");
+    assertThat(project.write("raw/2.csv", "id", "3").stop("load"))
+        .contains("'2.csv' of raw changed");
   }
 }

@@ -15,10 +15,10 @@ import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.delta.DeltaLog;
 
 /**
- * Someone else who works on a rig's tables, with plain Spark and Delta. Spark must have been
+ * Someone else who works on a project's tables, with plain Spark and Delta. Spark must have been
  * started by a run.
  */
-public record Outsider(Rig rig) {
+public record Outsider(TestProject project) {
   public static SparkSession spark() {
     SparkSession session = SparkSession.getDefaultSession().get().newSession();
     session.conf().set("spark.databricks.delta.retentionDurationCheck.enabled", "false");
@@ -30,7 +30,7 @@ public record Outsider(Rig rig) {
   }
 
   Path folder(String alias) {
-    return rig.folder.resolve("warehouse").resolve(alias);
+    return project.folder.resolve("warehouse").resolve(alias);
   }
 
   private DeltaTable table(String alias) {

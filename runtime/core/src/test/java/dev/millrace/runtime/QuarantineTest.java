@@ -28,13 +28,13 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** A quarantine holds each reject once, however often its row is read. */
-class QuarantineTest extends RigFixture {
+class QuarantineTest extends ProjectTestBase {
   private static final List<Check> POSITIVE =
       List.of(Check.that("positive", col("id").gt(0)).orQuarantine("rejects"));
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "-1");
+    project = TestProject.inMemory(folder).write("raw/1.csv", "id", "1", "-1");
   }
 
   private static TransformBuilder copy() {
@@ -51,44 +51,44 @@ class QuarantineTest extends RigFixture {
 
   @Test
   void lookUpThatGrowsHasEachRejectQuarantinedOnce() {
-    rig.with(copy().input(snapshot("lookup")).inputChecks("lookup", POSITIVE));
-    rig.write("lookup/1.csv", "id", "-7").run();
+    project.with(copy().input(snapshot("lookup")).inputChecks("lookup", POSITIVE));
+    project.write("lookup/1.csv", "id", "-7").run();
 
-    rig.write("lookup/2.csv", "id", "-8").run();
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("lookup/2.csv", "id", "-8").run();
+    project.write("raw/2.csv", "id", "2").run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-7|positive", "-8|positive");
+    assertThat(project.rows("rejects")).containsExactly("-7|positive", "-8|positive");
   }
 
   @Test
   void checkAddedToAnUnchangedLookUpQuarantinesItsRejects() {
-    rig.with(copy().input(snapshot("lookup"))).write("lookup/1.csv", "id", "-7").run();
+    project.with(copy().input(snapshot("lookup"))).write("lookup/1.csv", "id", "-7").run();
 
-    rig.with(copy().input(snapshot("lookup")).inputChecks("lookup", POSITIVE)).run();
+    project.with(copy().input(snapshot("lookup")).inputChecks("lookup", POSITIVE)).run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-7|positive");
+    assertThat(project.rows("rejects")).containsExactly("-7|positive");
   }
 
   @Test
   void mergeOfSnapshotsQuarantinesEachRejectOnce() {
     StoreSpec merged =
         new StoreSpec(new DatasetName("out"), WriteMode.MERGE, List.of(), KeySpec.of("id"), false);
-    rig.with(ofSnapshots(merged).checks(POSITIVE)).run();
+    project.with(ofSnapshots(merged).checks(POSITIVE)).run();
 
-    rig.write("raw/2.csv", "id", "-2").run();
+    project.write("raw/2.csv", "id", "-2").run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-2|positive");
+    assertThat(project.rows("rejects")).containsExactly("-1|positive", "-2|positive");
   }
 
   @Test
   void historyOfSnapshotsQuarantinesTheRejectsOfEachSnapshot() {
     StoreSpec history = StoreSpec.of(new DatasetName("out"), WriteMode.AUTO);
-    rig.with(ofSnapshots(history).inputChecks("raw", POSITIVE)).run();
+    project.with(ofSnapshots(history).inputChecks("raw", POSITIVE)).run();
 
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("raw/2.csv", "id", "2").run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "1", "2");
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-1|positive");
+    assertThat(project.rows("out")).containsExactly("1", "1", "2");
+    assertThat(project.rows("rejects")).containsExactly("-1|positive", "-1|positive");
   }
 
   public static final class Overwrites {
@@ -115,62 +115,63 @@ class QuarantineTest extends RigFixture {
 
   @Test
   void incrementalOverwritesQuarantineEachInputRowOnce() {
-    rig.with(Overwrites.class).run();
+    project.with(Overwrites.class).run();
 
-    rig.write("raw/2.csv", "id", "-1").run();
+    project.write("raw/2.csv", "id", "-1").run();
 
-    assertThat(rig.rows("rejects"))
-        .isEqualTo(rig.rows("more_rejects"))
+    assertThat(project.rows("rejects"))
+        .isEqualTo(project.rows("more_rejects"))
         .containsExactly("-1|positive", "-1|positive");
   }
 
   @Test
   void restoreToBeforeACheckWasAddedEmptiesItsQuarantine() {
-    rig.with(copy()).run();
-    rig.with(copy().checks(POSITIVE)).write("raw/2.csv", "id", "-2").run();
+    project.with(copy()).run();
+    project.with(copy().checks(POSITIVE)).write("raw/2.csv", "id", "-2").run();
 
-    rig.millrace.datasets().restore(new DatasetName("out"), 0);
-    assertThat(rig.rows("rejects")).isEmpty();
-    rig.write("raw/3.csv", "id", "-3").run();
+    project.millrace.datasets().restore(new DatasetName("out"), 0);
+    assertThat(project.rows("rejects")).isEmpty();
+    project.write("raw/3.csv", "id", "-3").run();
 
-    assertThat(rig.rows("out")).containsExactly("1");
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-2|positive", "-3|positive");
+    assertThat(project.rows("out")).containsExactly("1");
+    assertThat(project.rows("rejects"))
+        .containsExactly("-1|positive", "-2|positive", "-3|positive");
   }
 
   @Test
   void restoreTakesTheQuarantineBackWhenNothingIsLeftToRead() throws IOException {
-    rig.with(copy().checks(POSITIVE)).run();
-    rig.write("raw/bad.csv", "id", "-2").run();
+    project.with(copy().checks(POSITIVE)).run();
+    project.write("raw/bad.csv", "id", "-2").run();
 
-    rig.millrace.datasets().restore(new DatasetName("out"), 0);
-    rig.delete("raw/bad.csv");
-    rig.run();
+    project.millrace.datasets().restore(new DatasetName("out"), 0);
+    project.delete("raw/bad.csv");
+    project.run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive");
-    assertThat(rig.run().transform("out").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.rows("rejects")).containsExactly("-1|positive");
+    assertThat(project.run().transform("out").status()).isEqualTo(Status.CURRENT);
   }
 
   @Test
   void checkThatComesBackKeepsItsEarlierRejects() {
-    rig.with(copy().checks(POSITIVE)).run();
-    rig.with(copy()).write("raw/2.csv", "id", "2").run();
+    project.with(copy().checks(POSITIVE)).run();
+    project.with(copy()).write("raw/2.csv", "id", "2").run();
 
-    rig.with(copy().checks(POSITIVE)).write("raw/3.csv", "id", "-3").run();
+    project.with(copy().checks(POSITIVE)).write("raw/3.csv", "id", "-3").run();
 
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-3|positive");
+    assertThat(project.rows("rejects")).containsExactly("-1|positive", "-3|positive");
   }
 
   @Test
   void rejectsOfAnUnstoredResultLastAsLongAsItsReadersRows() {
     TransformBuilder clean = copying("clean", "raw").checks(POSITIVE);
     StoreSpec log = StoreSpec.of(new DatasetName("log"), WriteMode.APPEND);
-    rig.with(clean, reading("keep", "clean").output(log)).run();
+    project.with(clean, reading("keep", "clean").output(log)).run();
 
-    rig.write("raw/1.csv", "id", "22", "-2").run();
-    assertThat(rig.rows("rejects")).containsExactly("-1|positive", "-2|positive");
+    project.write("raw/1.csv", "id", "22", "-2").run();
+    assertThat(project.rows("rejects")).containsExactly("-1|positive", "-2|positive");
 
-    rig.with(clean, reading("keep", "clean").output("latest"));
-    rig.write("raw/1.csv", "id", "333", "-3").run();
-    assertThat(rig.rows("rejects")).containsExactly("-3|positive");
+    project.with(clean, reading("keep", "clean").output("latest"));
+    project.write("raw/1.csv", "id", "333", "-3").run();
+    assertThat(project.rows("rejects")).containsExactly("-3|positive");
   }
 }

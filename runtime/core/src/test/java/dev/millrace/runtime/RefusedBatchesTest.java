@@ -33,31 +33,33 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs over the batches {@code a,10} and {@code a,5}, whose sum is 15 or is never stored. */
 class RefusedBatchesTest {
   @TempDir Path folder;
-  private Rig rig;
+  private TestProject project;
 
   @AfterEach
   void close() {
-    rig.close();
+    project.close();
   }
 
-  private Rig firstBatch(Class<?> pipeline) {
+  private TestProject firstBatch(Class<?> pipeline) {
     String engine = pipeline.getSimpleName().startsWith("Native") ? "spark" : "local";
-    rig = Rig.onDelta(folder, project -> project.inMemory().engine(engine));
-    return rig.with(pipeline)
+    project = TestProject.onDelta(folder, project -> project.inMemory().engine(engine));
+    return project
+        .with(pipeline)
         .write("raw/1.csv", "k,v", "a,10")
         .write("lookup/1.csv", "k,name", "b,Bo");
   }
 
   private List<String> afterBothBatches(Class<?> pipeline) {
     firstBatch(pipeline).run();
-    assertThat(rig.write("raw/2.csv", "k,v", "a,5").run().transform("t").incremental()).isTrue();
-    return rig.rows("out");
+    assertThat(project.write("raw/2.csv", "k,v", "a,5").run().transform("t").incremental())
+        .isTrue();
+    return project.rows("out");
   }
 
   private void assertRefused(Class<?> pipeline, String cause) {
     assertThat(firstBatch(pipeline).failure("t"))
         .contains("'out' would differ from a rebuild: " + cause, "perBatch = true");
-    assertThat(rig.has("out")).isFalse();
+    assertThat(project.has("out")).isFalse();
   }
 
   private static Frame sums(Frame rows) {
@@ -126,7 +128,7 @@ class RefusedBatchesTest {
     assertThatThrownBy(firstBatch(Plain.class)::attempt)
         .isInstanceOf(PlanningException.class)
         .hasMessageContaining("an aggregate over added rows");
-    assertThat(rig.has("out")).isFalse();
+    assertThat(project.has("out")).isFalse();
   }
 
   @ParameterizedTest

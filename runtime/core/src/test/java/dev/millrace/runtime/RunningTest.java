@@ -26,14 +26,15 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-class RunningTest extends RigFixture {
+class RunningTest extends ProjectTestBase {
 
   private final List<String> seen = new CopyOnWriteArrayList<>();
 
   @BeforeEach
   void start() {
-    rig =
-        Rig.inMemory(folder, builder -> builder.environment(Map.of("TOKEN", "s3cret-token")))
+    project =
+        TestProject.inMemory(
+                folder, builder -> builder.environment(Map.of("TOKEN", "s3cret-token")))
             .write("raw/1.csv", "id", "1", "0");
   }
 
@@ -46,12 +47,12 @@ class RunningTest extends RigFixture {
           assertThat(both.await(1, TimeUnit.MINUTES)).isTrue();
         };
 
-    assertThat(rig.with(effect("a", meet), effect("b", meet)).attempt().succeeded()).isTrue();
+    assertThat(project.with(effect("a", meet), effect("b", meet)).attempt().succeeded()).isTrue();
   }
 
   @Test
   void failureStopsOnlyWhatDependsOnIt() {
-    rig.with(
+    project.with(
         copying("broken", "lookup")
             .output("a")
             .onFailure(context -> seen.add(context.error().orElseThrow().getMessage())),
@@ -59,7 +60,7 @@ class RunningTest extends RigFixture {
         effect("later", context -> seen.add("later")).depends("after"),
         copying("apart", "raw").output("c"));
 
-    RunResult result = rig.attempt();
+    RunResult result = project.attempt();
 
     assertThat(
             Stream.of("broken", "after", "later", "apart")
@@ -71,13 +72,13 @@ class RunningTest extends RigFixture {
 
   @Test
   void errorInAnUnstoredResultIsItsOwnTransformsFailure() {
-    rig.with(
+    project.with(
         copying("ratio", "raw")
             .compute(args -> args.frame("raw").select(lit(1).divide(col("id")).as("ratio"))),
         reading("pass", "ratio"),
         reading("keep", "pass").output("out"));
 
-    RunResult result = rig.attempt();
+    RunResult result = project.attempt();
 
     assertThat(result.transforms())
         .extracting(TransformResult::status)
@@ -89,13 +90,14 @@ class RunningTest extends RigFixture {
   @Test
   void resultWithSeveralReadersIsComputedOnce() {
 
-    rig.with(
+    project
+        .with(
             copying("shared", "raw").compute(ticking()),
             reading("a", "shared").output("a"),
             reading("b", "shared").output("b"))
         .run();
 
-    assertThat(rig.rows("a")).isEqualTo(rig.rows("b")).containsExactly("1", "2");
+    assertThat(project.rows("a")).isEqualTo(project.rows("b")).containsExactly("1", "2");
   }
 
   @Test
@@ -108,7 +110,7 @@ class RunningTest extends RigFixture {
               .compute(args -> args.frame(before).select(col("id").plus(1).as("id"))));
     }
 
-    assertThat(Rig.rows(rig.with(chain.toArray()).run().rows("t600")))
+    assertThat(TestProject.rows(project.with(chain.toArray()).run().rows("t600")))
         .containsExactly("600", "601");
   }
 
@@ -116,7 +118,8 @@ class RunningTest extends RigFixture {
   void hookThatThrowsNeitherUndoesACommitNorHidesTheError() {
     Hook throwing = context -> Transforms.fail();
     RunResult result =
-        rig.with(
+        project
+            .with(
                 copying("good", "raw").output("out").onSuccess(throwing),
                 effect("bad", context -> context.secret("MISSING")).onFailure(throwing))
             .attempt();
@@ -130,30 +133,33 @@ class RunningTest extends RigFixture {
 
   @Test
   void previewCommitsNothingAndFiresNoHook() {
-    rig.with(
+    project.with(
         copying("a", "raw").output("a").onSuccess(context -> seen.add("hook")),
         copying("b", "a").output("b"),
         effect("mail", context -> seen.add("mail")));
 
-    assertThat(Rig.rows(rig.millrace.preview(RunOptions.ALL).rows("b"))).containsExactly("0", "1");
-    assertThat(rig.millrace.datasets().list()).isEmpty();
+    assertThat(TestProject.rows(project.millrace.preview(RunOptions.ALL).rows("b")))
+        .containsExactly("0", "1");
+    assertThat(project.millrace.datasets().list()).isEmpty();
     assertThat(seen).isEmpty();
   }
 
   @Test
   void filesFetchedByADependencyAreSeen() {
-    rig.with(
-            effect("fetch", context -> rig.write("raw/2.csv", "id", "5")),
+    project
+        .with(
+            effect("fetch", context -> project.write("raw/2.csv", "id", "5")),
             copying("load", "raw").output("out").depends("fetch"))
         .run();
 
-    assertThat(rig.rows("out")).containsExactly("0", "1", "5");
+    assertThat(project.rows("out")).containsExactly("0", "1", "5");
   }
 
   @Test
   void secretsReachNeitherMessagesNorState() {
     RunResult result =
-        rig.with(
+        project
+            .with(
                 effect(
                     "leak",
                     context -> {
@@ -167,7 +173,7 @@ class RunningTest extends RigFixture {
         .contains("refused ***")
         .doesNotContain("s3cret");
     assertThat(result.transform("keep").failure().message()).contains("holds a secret");
-    assertThat(rig.events)
+    assertThat(project.events)
         .filteredOn(RunEvent.Logged.class::isInstance)
         .singleElement()
         .asString()
@@ -179,7 +185,7 @@ class RunningTest extends RigFixture {
   void stuckTransformTimesOutAndCannotCommitLater() throws Exception {
     CompletableFuture<Thread> stuck = new CompletableFuture<>();
     CompletableFuture<Boolean> released = new CompletableFuture<>();
-    rig.with(
+    project.with(
         copying("stuck", "raw")
             .output("out")
             .takesContext()
@@ -194,18 +200,19 @@ class RunningTest extends RigFixture {
 
     // On a busy machine, the time may be up before the transform is even called.
     do {
-      assertThat(rig.failure("stuck")).contains("timeout of 0.5 s");
+      assertThat(project.failure("stuck")).contains("timeout of 0.5 s");
     } while (!stuck.isDone());
     released.complete(true);
     stuck.get().join();
-    assertThat(rig.has("out")).isFalse();
+    assertThat(project.has("out")).isFalse();
   }
 
   @Test
   void interruptCancelsTheRun() {
     Thread caller = Thread.currentThread();
     RunResult result =
-        rig.with(
+        project
+            .with(
                 effect(
                     "slow",
                     context -> {

@@ -21,10 +21,10 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A wider type is taken in every mode, and no value changes. */
-class SchemaGrowthTest extends RigFixture {
+class SchemaGrowthTest extends ProjectTestBase {
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder);
+    project = TestProject.inMemory(folder);
   }
 
   private static TransformBuilder typed(WriteMode mode, String type) {
@@ -58,15 +58,18 @@ class SchemaGrowthTest extends RigFixture {
   void widerTypeIsTakenAndReadersGoOn(
       WriteMode mode, String first, String second, String value, String both) {
     TransformBuilder reader = copying("reader", "out").output("read").incremental();
-    rig.with(typed(mode, first), reader).write("raw/1.csv", "id,at,n", "1,1,5").run();
+    project.with(typed(mode, first), reader).write("raw/1.csv", "id,at,n", "1,1,5").run();
 
     RunResult result =
-        rig.with(typed(mode, second), reader).write("raw/2.csv", "id,at,n", "2,1," + value).run();
+        project
+            .with(typed(mode, second), reader)
+            .write("raw/2.csv", "id,at,n", "2,1," + value)
+            .run();
 
     assertThat(result.transforms()).allMatch(TransformResult::incremental);
-    assertThat(rig.table("read").schema().type(2)).isEqualTo(Type.parse(both));
-    assertThat(rig.rows("read"))
-        .isEqualTo(rig.rows("out"))
+    assertThat(project.table("read").schema().type(2)).isEqualTo(Type.parse(both));
+    assertThat(project.rows("read"))
+        .isEqualTo(project.rows("out"))
         .map(row -> new BigDecimal(row.split("\\|", -1)[2]).longValueExact())
         .containsExactly(5L, Long.valueOf(value));
   }
@@ -79,25 +82,27 @@ class SchemaGrowthTest extends RigFixture {
   })
   void laterFileGivesTheTypesOfARebuild(
       String first, String second, String one, String two, boolean incremental) {
-    rig.with(copying("load", "raw").output("out").incremental())
+    project
+        .with(copying("load", "raw").output("out").incremental())
         .write("raw/1.csv", "id,n", "1," + first)
         .run();
 
-    TransformResult result = rig.write("raw/2.csv", "id,n", "2," + second).run().transform("load");
+    TransformResult result =
+        project.write("raw/2.csv", "id,n", "2," + second).run().transform("load");
 
     assertThat(result.incremental()).isEqualTo(incremental);
-    assertThat(rig.rows("out")).containsExactly(one, two);
-    assertThat(rig.table("out").schema().type(1).kind().isNumeric()).isTrue();
+    assertThat(project.rows("out")).containsExactly(one, two);
+    assertThat(project.table("out").schema().type(1).kind().isNumeric()).isTrue();
   }
 
   @Test
   void columnThatHasHeldOnlyNullsTakesAnyType() {
-    rig.with(typed(WriteMode.APPEND, "string")).write("raw/1.csv", "id,at,n", "1,1,").run();
+    project.with(typed(WriteMode.APPEND, "string")).write("raw/1.csv", "id,at,n", "1,1,").run();
 
-    rig.with(typed(WriteMode.APPEND, "long")).write("raw/2.csv", "id,at,n", "2,1,9").run();
+    project.with(typed(WriteMode.APPEND, "long")).write("raw/2.csv", "id,at,n", "2,1,9").run();
 
-    assertThat(rig.rows("out")).containsExactly("1|1|null", "2|1|9");
-    assertThat(rig.table("out").schema().type(2)).isEqualTo(Type.LONG);
+    assertThat(project.rows("out")).containsExactly("1|1|null", "2|1|9");
+    assertThat(project.table("out").schema().type(2)).isEqualTo(Type.LONG);
   }
 
   @ParameterizedTest
@@ -106,10 +111,13 @@ class SchemaGrowthTest extends RigFixture {
     "9007199254740993, double, too large for a double"
   })
   void planPredictsATypeThatCannotBeTaken(String value, String type, String message) {
-    rig.with(typed(WriteMode.APPEND, "long")).write("raw/1.csv", "id,at,n", "1,1," + value).run();
+    project
+        .with(typed(WriteMode.APPEND, "long"))
+        .write("raw/1.csv", "id,at,n", "1,1," + value)
+        .run();
 
-    rig.with(typed(WriteMode.APPEND, type)).write("raw/2.csv", "id,at,n", "2,1,7");
+    project.with(typed(WriteMode.APPEND, type)).write("raw/2.csv", "id,at,n", "2,1,7");
 
-    assertThat(rig.stop("out")).contains("column 'n'", message);
+    assertThat(project.stop("out")).contains("column 'n'", message);
   }
 }

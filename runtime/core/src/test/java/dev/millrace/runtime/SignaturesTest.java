@@ -88,33 +88,34 @@ class SignaturesTest {
   @Test
   void nativeAndPortableTransformsFeedEachOtherOnSpark() {
     OnSpark pipeline = new OnSpark();
-    try (Rig rig =
-        Rig.onDelta(folder, builder -> builder.param("n", "4"))
+    try (TestProject project =
+        TestProject.onDelta(folder, builder -> builder.param("n", "4"))
             .with(pipeline)
             .write("raw/1.csv", "id", "7")) {
-      rig.run();
+      project.run();
       assertThat(pipeline.calls).containsExactly("log", "size 2");
-      assertThat(rig.table("tens").partitionBy()).containsExactly("parity");
-      assertThat(rig.millrace.datasets().list()).hasSize(4);
+      assertThat(project.table("tens").partitionBy()).containsExactly("parity");
+      assertThat(project.millrace.datasets().list()).hasSize(4);
       assertThat(
-              rig.rows(
-                  rig.millrace.datasets().list().stream()
+              project.rows(
+                  project.millrace.datasets().list().stream()
                       .map(DatasetName::alias)
                       .filter(alias -> alias.endsWith("high"))
                       .findFirst()
                       .orElseThrow()))
           .containsExactly("20|0");
 
-      rig.write("raw/2.csv", "id", "8").run(RunOptions.ALL.selecting("log"));
+      project.write("raw/2.csv", "id", "8").run(RunOptions.ALL.selecting("log"));
       InputSpec byId =
           new InputSpec(
               "log",
-              new InputSpec.ById(rig.table("log/ids").id()),
+              new InputSpec.ById(project.table("log/ids").id()),
               InputSpec.Delivery.FRAME,
               false);
       assertThat(
-              Rig.rows(
-                  rig.with(
+              TestProject.rows(
+                  project
+                      .with(
                           TransformDefinition.builder("read")
                               .input(byId)
                               .param("n", int.class)
@@ -145,11 +146,14 @@ class SignaturesTest {
 
   @Test
   void oneReaderCannotChangeAnothersTable() {
-    try (Rig rig = Rig.onDelta(folder).with(OnTablesaw.class).write("raw/1.csv", "id", "7")) {
-      RunResult result = rig.run();
+    try (TestProject project =
+        TestProject.onDelta(folder).with(OnTablesaw.class).write("raw/1.csv", "id", "7")) {
+      RunResult result = project.run();
 
       assertThat(result.transform("shared").engine()).isEqualTo("local");
-      assertThat(List.of(Rig.rows(result.rows("vandal")), Rig.rows(result.rows("reader"))))
+      assertThat(
+              List.of(
+                  TestProject.rows(result.rows("vandal")), TestProject.rows(result.rows("reader"))))
           .containsExactly(List.of("99"), List.of("7"));
     }
   }

@@ -25,11 +25,11 @@ import java.util.Map;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-class SkippingTest extends RigFixture {
+class SkippingTest extends ProjectTestBase {
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "2");
+    project = TestProject.inMemory(folder).write("raw/1.csv", "id", "1", "2");
   }
 
   private static TransformBuilder above(int least) {
@@ -51,35 +51,35 @@ class SkippingTest extends RigFixture {
 
   @Test
   void unstoredResultRunsOnlyWhenItsReaderDoes() {
-    rig.with(above(1), keep()).run();
-    assertThat(statuses(rig.run())).containsOnly(Status.CURRENT);
+    project.with(above(1), keep()).run();
+    assertThat(statuses(project.run())).containsOnly(Status.CURRENT);
 
-    assertThat(rig.with(above(2), keep()).run().transform("keep").reason())
+    assertThat(project.with(above(2), keep()).run().transform("keep").reason())
         .isEqualTo("its code, parameters or options changed");
-    assertThat(rig.write("raw/1.csv", "id", "33").run().transform("keep").reason())
+    assertThat(project.write("raw/1.csv", "id", "33").run().transform("keep").reason())
         .isEqualTo("raw changed: '1.csv'");
-    assertThat(rig.rows("out")).containsExactly("33");
-    assertThat(statuses(rig.run(RunOptions.ALL.forced()))).containsOnly(Status.SUCCEEDED);
+    assertThat(project.rows("out")).containsExactly("33");
+    assertThat(statuses(project.run(RunOptions.ALL.forced()))).containsOnly(Status.SUCCEEDED);
   }
 
   @Test
   void fileWrittenAgainWithTheSameContentIsNoChange() throws IOException {
-    rig.with(above(1), keep()).run();
+    project.with(above(1), keep()).run();
     Files.setLastModifiedTime(folder.resolve("raw/1.csv"), FileTime.fromMillis(1000));
 
-    assertThat(statuses(rig.run())).containsOnly(Status.CURRENT);
+    assertThat(statuses(project.run())).containsOnly(Status.CURRENT);
   }
 
   @Test
   void appendRunsAgainOnlyForNewInputOrWhenForced() {
     StoreSpec log = StoreSpec.of(new DatasetName("log"), WriteMode.APPEND);
-    rig.with(above(1).output(log)).run();
-    assertThat(statuses(rig.with(above(2).output(log)).run())).containsOnly(Status.CURRENT);
-    assertThat(statuses(rig.run(RunOptions.ALL.fullyRefreshed()))).containsOnly(Status.CURRENT);
-    assertThat(rig.rows("log")).containsExactly("1", "2");
+    project.with(above(1).output(log)).run();
+    assertThat(statuses(project.with(above(2).output(log)).run())).containsOnly(Status.CURRENT);
+    assertThat(statuses(project.run(RunOptions.ALL.fullyRefreshed()))).containsOnly(Status.CURRENT);
+    assertThat(project.rows("log")).containsExactly("1", "2");
 
-    rig.run(RunOptions.ALL.forced());
-    assertThat(rig.rows("log")).containsExactly("1", "2", "2");
+    project.run(RunOptions.ALL.forced());
+    assertThat(project.rows("log")).containsExactly("1", "2", "2");
   }
 
   private static TransformBuilder handle(WriteMode declared, WriteMode chosen, int least) {
@@ -97,22 +97,22 @@ class SkippingTest extends RigFixture {
 
   @Test
   void handleThatChoseToAppendIsALogWhateverItDeclares() {
-    rig.with(handle(WriteMode.OVERWRITE, WriteMode.APPEND, 1)).run();
+    project.with(handle(WriteMode.OVERWRITE, WriteMode.APPEND, 1)).run();
 
-    RunResult result = rig.with(handle(WriteMode.OVERWRITE, WriteMode.APPEND, 2)).run();
+    RunResult result = project.with(handle(WriteMode.OVERWRITE, WriteMode.APPEND, 2)).run();
 
     assertThat(result.transform("log").warnings()).singleElement().asString().contains("--force");
-    assertThat(statuses(rig.run())).containsOnly(Status.CURRENT);
-    assertThat(rig.rows("log")).containsExactly("1", "2");
+    assertThat(statuses(project.run())).containsOnly(Status.CURRENT);
+    assertThat(project.rows("log")).containsExactly("1", "2");
   }
 
   @Test
   void handleThatIsRedeclaredToOverwriteDoesSoAtOnce() {
-    rig.with(handle(WriteMode.APPEND, WriteMode.AUTO, 1)).run();
+    project.with(handle(WriteMode.APPEND, WriteMode.AUTO, 1)).run();
 
-    RunResult result = rig.with(handle(WriteMode.OVERWRITE, WriteMode.AUTO, 2)).run();
+    RunResult result = project.with(handle(WriteMode.OVERWRITE, WriteMode.AUTO, 2)).run();
 
-    assertThat(rig.rows("log")).containsExactly("2");
+    assertThat(project.rows("log")).containsExactly("2");
     assertThat(result.transform("log").warnings()).isEmpty();
   }
 
@@ -128,15 +128,16 @@ class SkippingTest extends RigFixture {
             "copy",
             OutputSpec.Delivery.FRAME,
             StoreSpec.of(new DatasetName("copy"), WriteMode.AUTO));
-    rig.with(copying("both", "raw").output(log)).run();
-    rig.with(
+    project.with(copying("both", "raw").output(log)).run();
+    project
+        .with(
             copying("both", "raw")
                 .output(log)
                 .output(copy)
                 .compute(args -> Map.of("log", args.frame("raw"), "copy", args.frame("raw"))))
         .run();
 
-    assertThat(rig.rows("log")).isEqualTo(rig.rows("copy")).containsExactly("1", "2");
+    assertThat(project.rows("log")).isEqualTo(project.rows("copy")).containsExactly("1", "2");
   }
 
   public static final class Mixed {
@@ -158,26 +159,26 @@ class SkippingTest extends RigFixture {
 
   @Test
   void currentTransformIsCalledForItsUnstoredResultWithoutCommitting() {
-    rig.with(Mixed.class).write("lookup/1.csv", "id,name", "2,two").run();
-    RunResult result = rig.write("lookup/1.csv", "id,name", "2,deux").run();
+    project.with(Mixed.class).write("lookup/1.csv", "id,name", "2,two").run();
+    RunResult result = project.write("lookup/1.csv", "id,name", "2,deux").run();
 
     assertThat(statuses(result)).containsExactly(Status.CURRENT, Status.SUCCEEDED);
-    assertThat(rig.table("stored").version()).isZero();
-    assertThat(rig.rows("joined")).containsExactly("2|deux");
+    assertThat(project.table("stored").version()).isZero();
+    assertThat(project.rows("joined")).containsExactly("2|deux");
   }
 
   @Test
   void transformThatIsMarkedAlwaysRuns() {
-    rig.with(above(1).output("out").always()).run();
+    project.with(above(1).output("out").always()).run();
 
-    assertThat(rig.run().transform("above").reason()).isEqualTo("it is marked always");
+    assertThat(project.run().transform("above").reason()).isEqualTo("it is marked always");
   }
 
   @Test
   void runWithNothingToDoStartsNoEngine() {
-    try (Rig first = Rig.onDelta(folder).with(above(1), keep());
-        Rig broken =
-            Rig.onDelta(
+    try (TestProject first = TestProject.onDelta(folder).with(above(1), keep());
+        TestProject broken =
+            TestProject.onDelta(
                     folder,
                     builder ->
                         builder

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** What a transform keeps in {@code state()} from one run to the next. */
-class StateTest extends RigFixture {
+class StateTest extends ProjectTestBase {
   private static final Compute NEXT_ID = args -> numbered(args.context(), count(args.context()));
   private static final StoreSpec LOG = StoreSpec.of(new DatasetName("log"), WriteMode.APPEND);
 
@@ -36,7 +36,7 @@ class StateTest extends RigFixture {
 
   @BeforeEach
   void start() {
-    rig = Rig.inMemory(folder).write("raw/1.csv", "id", "1", "0");
+    project = TestProject.inMemory(folder).write("raw/1.csv", "id", "1", "0");
   }
 
   private static int count(TransformContext context) {
@@ -69,79 +69,81 @@ class StateTest extends RigFixture {
                             .limit(1)
                             .select(lit(count(args.context())).mod(divisor).as("runs")));
 
-    rig.with(counting.apply(9), counter("loose")).run();
-    rig.with(counting.apply(0)).attempt();
-    rig.millrace.preview(RunOptions.ALL);
-    rig.with(counting.apply(9), counter("loose")).run();
+    project.with(counting.apply(9), counter("loose")).run();
+    project.with(counting.apply(0)).attempt();
+    project.millrace.preview(RunOptions.ALL);
+    project.with(counting.apply(9), counter("loose")).run();
 
-    assertThat(rig.rows("out")).containsExactly("2");
+    assertThat(project.rows("out")).containsExactly("2");
     assertThat(seen).containsExactly(1, 2);
   }
 
   @Test
   void cursorBelongsToItsDatasetAndNotToTheTransformsName() {
-    rig.with(fetch("old").output(LOG)).run();
-    rig.with(fetch("new").output(LOG)).run();
-    rig.millrace.datasets().rename(LOG.dataset(), new DatasetName("pages"));
-    rig.with(fetch("new").output(StoreSpec.of(new DatasetName("pages"), WriteMode.APPEND))).run();
+    project.with(fetch("old").output(LOG)).run();
+    project.with(fetch("new").output(LOG)).run();
+    project.millrace.datasets().rename(LOG.dataset(), new DatasetName("pages"));
+    project
+        .with(fetch("new").output(StoreSpec.of(new DatasetName("pages"), WriteMode.APPEND)))
+        .run();
 
-    assertThat(rig.rows("pages")).containsExactly("1", "2", "3");
+    assertThat(project.rows("pages")).containsExactly("1", "2", "3");
   }
 
   @Test
   void cursorAndItsRowsGoOnlyTogetherAndOnlyByName() {
-    rig.with(fetch("fetch").output("log").incremental()).run();
+    project.with(fetch("fetch").output("log").incremental()).run();
 
-    assertThat(rig.run(RunOptions.ALL.fullyRefreshed()).transform("fetch").warnings())
+    assertThat(project.run(RunOptions.ALL.fullyRefreshed()).transform("fetch").warnings())
         .singleElement()
         .asString()
         .contains("not refreshed");
-    assertThat(rig.rows("log")).containsExactly("1", "2");
+    assertThat(project.rows("log")).containsExactly("1", "2");
 
-    rig.millrace.datasets().restore(LOG.dataset(), 0);
-    rig.run();
-    assertThat(rig.rows("log")).containsExactly("1", "2");
+    project.millrace.datasets().restore(LOG.dataset(), 0);
+    project.run();
+    assertThat(project.rows("log")).containsExactly("1", "2");
 
-    rig.run(Rig.named("fetch").fullyRefreshed());
-    assertThat(rig.rows("log")).containsExactly("1");
+    project.run(TestProject.named("fetch").fullyRefreshed());
+    assertThat(project.rows("log")).containsExactly("1");
   }
 
   @Test
   void transformThatChangesItsStateMustStoreTheFramesThatItPassesOn() {
-    rig.with(fetch("fetch"), reading("keep", "fetch").output(LOG));
+    project.with(fetch("fetch"), reading("keep", "fetch").output(LOG));
 
-    assertThat(rig.failure("fetch"))
+    assertThat(project.failure("fetch"))
         .contains("passes on a result that it does not store", "@Output");
-    assertThat(rig.has("log")).isFalse();
+    assertThat(project.has("log")).isFalse();
   }
 
   @Test
   void stateKeptUnderANameCarriesOverToTheFirstOutput() {
-    rig.with(counter("fetch")).run();
-    assertThat(rig.with(fetch("fetch"), reading("keep", "fetch").output(LOG)).stop("fetch"))
+    project.with(counter("fetch")).run();
+    assertThat(project.with(fetch("fetch"), reading("keep", "fetch").output(LOG)).stop("fetch"))
         .contains("its state carries over");
 
-    rig.with(fetch("fetch").output("log").incremental()).run();
-    rig.run();
-    assertThat(rig.rows("log")).containsExactly("2", "3");
+    project.with(fetch("fetch").output("log").incremental()).run();
+    project.run();
+    assertThat(project.rows("log")).containsExactly("2", "3");
 
-    rig.millrace.datasets().drop(LOG.dataset());
-    rig.run();
-    assertThat(rig.rows("log")).containsExactly("1");
+    project.millrace.datasets().drop(LOG.dataset());
+    project.run();
+    assertThat(project.rows("log")).containsExactly("1");
   }
 
   @Test
   void renamedTransformWithNoResultStopsBesideItsUnclaimedState() {
-    rig.with(counter("old")).run();
+    project.with(counter("old")).run();
 
-    assertThat(rig.with(counter("new")).stop("new"))
+    assertThat(project.with(counter("new")).stop("new"))
         .contains("test@old.json", "--keep-rows --select new");
-    rig.run(Rig.named("new").keepingRows());
-    rig.run();
+    project.run(TestProject.named("new").keepingRows());
+    project.run();
     assertThat(seen).containsExactly(1, 2, 3);
 
-    rig.with(counter("other")).run(Rig.named("other").fullyRefreshed());
-    rig.run();
+    project.with(counter("other")).run(TestProject.named("other").fullyRefreshed());
+    project.run();
     assertThat(seen).endsWith(1, 2);
   }
 
@@ -165,13 +167,13 @@ class StateTest extends RigFixture {
 
   @Test
   void stateOfAValueWaitsForItsReaders() {
-    rig.with(Watermark.class).run();
+    project.with(Watermark.class).run();
     Watermark.fails = true;
-    rig.attempt();
+    project.attempt();
     Watermark.fails = false;
-    rig.run();
+    project.run();
 
-    assertThat(rig.rows("log")).containsExactly("1", "2");
+    assertThat(project.rows("log")).containsExactly("1", "2");
   }
 
   /** Emits the next two ids, and fails between them in its second run. */
@@ -192,30 +194,30 @@ class StateTest extends RigFixture {
 
   @Test
   void generatorWithNeitherInputNorCursorAsksAboutItsBatches() {
-    rig.with(pages()).run();
-    rig.attempt();
+    project.with(pages()).run();
+    project.attempt();
 
-    assertThat(rig.stop("emit"))
+    assertThat(project.stop("emit"))
         .contains("'out'", "dataset restore out --version 2", "emit(frame, state)");
-    rig.millrace.datasets().restore(new DatasetName("out"), 2);
-    rig.run();
+    project.millrace.datasets().restore(new DatasetName("out"), 2);
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3", "4");
   }
 
   @Test
   void generatorWithAnUnchangedInputTakesItsBatchesBackToItsCursor() {
-    rig.with(pages().input("raw")).run();
-    rig.attempt();
+    project.with(pages().input("raw")).run();
+    project.attempt();
 
-    assertThat(rig.run().transform("emit").warnings()).isEmpty();
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4");
+    assertThat(project.run().transform("emit").warnings()).isEmpty();
+    assertThat(project.rows("out")).containsExactly("1", "2", "3", "4");
   }
 
   @Test
   void generatorResumesFromTheCursorOfItsLastBatch() {
     AtomicBoolean fails = new AtomicBoolean(true);
-    rig.with(
+    project.with(
         Transforms.emitting()
             .compute(
                 args -> {
@@ -233,10 +235,10 @@ class StateTest extends RigFixture {
                   return null;
                 }));
 
-    assertThat(rig.failure("emit")).contains("the line went dead");
-    rig.run();
-    rig.run();
+    assertThat(project.failure("emit")).contains("the line went dead");
+    project.run();
+    project.run();
 
-    assertThat(rig.rows("out")).containsExactly("0", "1", "2");
+    assertThat(project.rows("out")).containsExactly("0", "1", "2");
   }
 }

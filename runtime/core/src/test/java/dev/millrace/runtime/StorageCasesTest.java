@@ -28,14 +28,14 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Ways in which Delta loses or doubles rows for those who are not careful, on real tables. */
-class StorageCasesTest extends RigFixture {
+class StorageCasesTest extends ProjectTestBase {
 
   private Outsider outsider;
 
   @BeforeEach
   void start() {
-    rig = Rig.onDelta(folder);
-    outsider = new Outsider(rig);
+    project = TestProject.onDelta(folder);
+    outsider = new Outsider(project);
   }
 
   private static TransformBuilder incremental(String input) {
@@ -48,8 +48,9 @@ class StorageCasesTest extends RigFixture {
 
   @Test
   void oddPartitionValuesAndColumnNamesComeBackOnBothEngines() {
-    rig.write("raw/1.csv", "part,unit price", "x/y,1", "a%2Fb,2", "09:30,3", "a b,4", ",5");
-    rig.with(
+    project.write("raw/1.csv", "part,unit price", "x/y,1", "a%2Fb,2", "09:30,3", "a b,4", ",5");
+    project
+        .with(
             copying("plain", "raw")
                 .output(partitioned("plain", WriteMode.AUTO, "part"))
                 .compute(args -> args.frame("raw").withColumnRenamed("unit price", "price")),
@@ -58,14 +59,15 @@ class StorageCasesTest extends RigFixture {
                 .compute(args -> args.frame("raw").groupBy("part").agg(sum("unit price"))))
         .run();
 
-    assertThat(rig.table("mapped").schema().names()).containsExactly("part", "sum(unit price)");
+    assertThat(project.table("mapped").schema().names()).containsExactly("part", "sum(unit price)");
     for (String alias : List.of("plain", "mapped")) {
       assertThat(outsider.rows(alias))
           .containsExactly("09:30|3", "a b|4", "a%2Fb|2", "null|5", "x/y|1");
       for (String engine : List.of("local", "spark")) {
         assertThat(
-                Rig.rows(
-                    rig.with(copying("read", alias))
+                TestProject.rows(
+                    project
+                        .with(copying("read", alias))
                         .millrace
                         .preview(RunOptions.ALL.onEngine(engine))
                         .rows("read")))
@@ -76,49 +78,50 @@ class StorageCasesTest extends RigFixture {
 
   @Test
   void overwriteTakesANewLayoutAndAppendMatchesByName() {
-    rig.write("raw/1.csv", "id,city", "1,Oslo")
+    project
+        .write("raw/1.csv", "id,city", "1,Oslo")
         .with(copying("copy", "raw").output(partitioned("out", WriteMode.AUTO, "id")))
         .run();
-    rig.with(copying("copy", "raw").output(partitioned("out", WriteMode.AUTO, "city"))).run();
-    rig.store(
+    project.with(copying("copy", "raw").output(partitioned("out", WriteMode.AUTO, "city"))).run();
+    project.store(
         "out",
         WriteMode.APPEND,
         "id: long, zip: string, city: string",
         List.of(List.of(2L, "0150", "Bergen")));
 
-    assertThat(rig.table("out").partitionBy()).containsExactly("city");
-    assertThat(rig.rows("out")).containsExactly("1|Oslo|null", "2|Bergen|0150");
+    assertThat(project.table("out").partitionBy()).containsExactly("city");
+    assertThat(project.rows("out")).containsExactly("1|Oslo|null", "2|Bergen|0150");
   }
 
   @Test
   void inputMadeAgainMeansASnapshotRun() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(incremental("in")).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.with(incremental("in")).run();
     outsider.drop("in");
-    rig.storeIds("in", WriteMode.OVERWRITE, 2);
-    rig.storeIds("in", WriteMode.APPEND, 3);
+    project.storeIds("in", WriteMode.OVERWRITE, 2);
+    project.storeIds("in", WriteMode.APPEND, 3);
 
-    assertThat(rig.run().transform("copy").reason()).isEqualTo("in is a new table");
-    assertThat(rig.rows("out")).containsExactly("2", "3");
+    assertThat(project.run().transform("copy").reason()).isEqualTo("in is a new table");
+    assertThat(project.rows("out")).containsExactly("2", "3");
   }
 
   @Test
   void compactionIsNoChangeAndVacuumNeverLosesRows() {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.storeIds("in", WriteMode.APPEND, 2);
-    rig.with(incremental("in")).run();
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.storeIds("in", WriteMode.APPEND, 2);
+    project.with(incremental("in")).run();
     outsider.compact("in");
-    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    assertThat(project.run().transform("copy").status()).isEqualTo(Status.CURRENT);
 
-    rig.storeIds("in", WriteMode.APPEND, 3);
-    rig.millrace.datasets().optimize(new DatasetName("in"));
-    assertThat(rig.run().transform("copy").reason()).isEqualTo("in gained 1 row");
+    project.storeIds("in", WriteMode.APPEND, 3);
+    project.millrace.datasets().optimize(new DatasetName("in"));
+    assertThat(project.run().transform("copy").reason()).isEqualTo("in gained 1 row");
 
-    rig.storeIds("in", WriteMode.APPEND, 4);
+    project.storeIds("in", WriteMode.APPEND, 4);
     outsider.compact("in");
     outsider.vacuumAtOnce("in");
-    assertThat(rig.run().transform("copy").reason()).contains("in was vacuumed past version");
-    assertThat(rig.rows("out")).containsExactly("1", "2", "3", "4");
+    assertThat(project.run().transform("copy").reason()).contains("in was vacuumed past version");
+    assertThat(project.rows("out")).containsExactly("1", "2", "3", "4");
   }
 
   @Test
@@ -126,64 +129,66 @@ class StorageCasesTest extends RigFixture {
       throws IOException {
     TransformBuilder small =
         incremental("raw").compute(args -> args.frame("raw").filter(col("id").lt(10)));
-    rig.write("raw/1.csv", "id", "1").with(small).run();
-    rig.write("raw/2.csv", "id", "99").run();
-    Rig.copy(folder, elsewhere);
-    try (Rig copy = Rig.onDelta(elsewhere).with(small)) {
+    project.write("raw/1.csv", "id", "1").with(small).run();
+    project.write("raw/2.csv", "id", "99").run();
+    TestProject.copy(folder, elsewhere);
+    try (TestProject copy = TestProject.onDelta(elsewhere).with(small)) {
       assertThat(copy.run().transform("copy").status()).isEqualTo(Status.CURRENT);
     }
 
     outsider.cleanLog("out");
     assertThat(outsider.folder("out").resolve("_delta_log/00000000000000000000.json"))
         .doesNotExist();
-    assertThat(rig.write("raw/3.csv", "id", "3").run().transform("copy").incremental()).isTrue();
-    assertThat(rig.rows("out")).containsExactly("1", "3");
+    assertThat(project.write("raw/3.csv", "id", "3").run().transform("copy").incremental())
+        .isTrue();
+    assertThat(project.rows("out")).containsExactly("1", "3");
   }
 
   @Test
   void readerOfATableThatSeldomGainsRowsOutlivesItsLog() throws IOException {
-    rig.storeIds("in", WriteMode.OVERWRITE, 1);
-    rig.with(incremental("in")).run();
-    rig.storeIds("in", WriteMode.APPEND);
-    rig.storeIds("in", WriteMode.APPEND);
+    project.storeIds("in", WriteMode.OVERWRITE, 1);
+    project.with(incremental("in")).run();
+    project.storeIds("in", WriteMode.APPEND);
+    project.storeIds("in", WriteMode.APPEND);
     outsider.cleanLog("in");
-    assertThat(rig.run().transform("copy").status()).isEqualTo(Status.CURRENT);
-    rig.storeIds("in", WriteMode.APPEND, 2);
+    assertThat(project.run().transform("copy").status()).isEqualTo(Status.CURRENT);
+    project.storeIds("in", WriteMode.APPEND, 2);
 
-    assertThat(rig.run().transform("copy").reason()).isEqualTo("in gained 1 row");
+    assertThat(project.run().transform("copy").reason()).isEqualTo("in gained 1 row");
   }
 
   @Test
   void keyedModesMatchNullsAndKeepToTheirOwnTables() {
-    rig.with(
+    project.with(
         keyed("raw", "merged", WriteMode.MERGE, KeySpec.of("a", "b")),
         keyed("raw", "history", WriteMode.HISTORY, KeySpec.of("a")),
         copying("replaced", "raw")
             .output(partitioned("replaced", WriteMode.REPLACE_PARTITIONS, "a")),
         copying("overwritten", "raw").output(partitioned("overwritten", WriteMode.OVERWRITE, "a")));
-    rig.write("raw/1.csv", "a,b,tracked", "x,,", "y,1,1", "z,1,1").run();
-    rig.write("raw/1.csv", "a,b,tracked", "x,,5", "y,1,1").run();
+    project.write("raw/1.csv", "a,b,tracked", "x,,", "y,1,1", "z,1,1").run();
+    project.write("raw/1.csv", "a,b,tracked", "x,,5", "y,1,1").run();
 
-    assertThat(rig.rows("merged"))
-        .isEqualTo(rig.rows("replaced"))
+    assertThat(project.rows("merged"))
+        .isEqualTo(project.rows("replaced"))
         .containsExactly("x|null|5", "y|1|1", "z|1|1");
-    assertThat(rig.rows("overwritten")).containsExactly("x|null|5", "y|1|1");
-    assertThat(rig.rows("history"))
+    assertThat(project.rows("overwritten")).containsExactly("x|null|5", "y|1|1");
+    assertThat(project.rows("history"))
         .map(row -> row.replaceAll("\\d{4}-[^|]+", "T"))
         .containsExactly("x|null|5|T|null", "x|null|null|T|T", "y|1|1|T|null", "z|1|1|T|null");
   }
 
   @Test
   void columnThatIsDroppedAndAddedAgainIsAChange() {
-    rig.store("in", WriteMode.OVERWRITE, "id: long, `e mail`: string", List.of(List.of(1L, "a@b")));
-    rig.with(incremental("in")).run();
+    project.store(
+        "in", WriteMode.OVERWRITE, "id: long, `e mail`: string", List.of(List.of(1L, "a@b")));
+    project.with(incremental("in")).run();
 
     String table = "ALTER TABLE delta.`" + outsider.folder("in") + "` ";
     Outsider.spark().sql(table + "DROP COLUMN `e mail`");
     Outsider.spark().sql(table + "ADD COLUMN `e mail` string");
 
-    assertThat(rig.run().transform("copy").reason()).contains("'e mail' renamed or dropped");
-    assertThat(rig.rows("out")).containsExactly("1|null");
+    assertThat(project.run().transform("copy").reason()).contains("'e mail' renamed or dropped");
+    assertThat(project.rows("out")).containsExactly("1|null");
   }
 
   @Test
@@ -195,13 +200,13 @@ class StorageCasesTest extends RigFixture {
                 .incremental(IncrementalSpec.DEFAULT.withSemanticVersion(1))
                 .compute(args -> args.frame("raw").select(col("id").cast(type).as("id")));
     TransformBuilder reader = copying("reader", "out").output("read").incremental();
-    rig.write("raw/1.csv", "id", "1").with(typed.apply("int"), reader).run();
-    rig.write("raw/2.csv", "id", "2").run();
+    project.write("raw/1.csv", "id", "1").with(typed.apply("int"), reader).run();
+    project.write("raw/2.csv", "id", "2").run();
 
     RunResult widened =
-        rig.write("raw/3.csv", "id", "3000000000").with(typed.apply("long"), reader).run();
+        project.write("raw/3.csv", "id", "3000000000").with(typed.apply("long"), reader).run();
 
-    assertThat(rig.table("out").history())
+    assertThat(project.table("out").history())
         .map(commit -> commit.properties() != null)
         .containsExactly(true, false, true, false);
     assertThat(widened.transform("reader").reason()).isEqualTo("out gained 1 row");
@@ -210,21 +215,23 @@ class StorageCasesTest extends RigFixture {
 
   @Test
   void readerThatPollsDuringAFailingRunNeverSeesABadRow() throws Exception {
-    rig.write("raw/1.csv", "id", "1")
+    project
+        .write("raw/1.csv", "id", "1")
         .with(incremental("raw").checks(List.of(Check.that("positive", col("id").gt(0)))))
         .run();
-    rig.write("raw/2.csv", "id", "2", "-3");
+    project.write("raw/2.csv", "id", "2", "-3");
     Set<String> seen = new HashSet<>();
 
-    CompletableFuture<String> failure = CompletableFuture.supplyAsync(() -> rig.failure("copy"));
+    CompletableFuture<String> failure =
+        CompletableFuture.supplyAsync(() -> project.failure("copy"));
     do {
-      seen.addAll(rig.rows("out"));
+      seen.addAll(project.rows("out"));
       Thread.sleep(5);
     } while (!failure.isDone());
 
     assertThat(failure.get()).contains("'positive' failed");
     assertThat(seen).containsExactly("1");
-    assertThat(rig.table("out").version()).isZero();
+    assertThat(project.table("out").version()).isZero();
     try (Stream<Path> files = Files.walk(outsider.folder("out"))) {
       assertThat(files.filter(file -> file.toString().endsWith(".parquet"))).hasSize(1);
     }

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Every later release must open the warehouse that format 1 wrote, which is kept as it was. */
-class StoredFormatTest extends RigFixture {
+class StoredFormatTest extends ProjectTestBase {
   private static final Path FORMAT_1 = Path.of("src/test/resources/format-1/mixed");
 
   private static final RunOptions KEEPING_ROWS =
@@ -50,21 +50,21 @@ class StoredFormatTest extends RigFixture {
 
   @BeforeEach
   void copyFixture() throws IOException {
-    Rig.copy(FORMAT_1, folder);
-    rig = Rig.onDelta(folder).with(Pipeline.class);
+    TestProject.copy(FORMAT_1, folder);
+    project = TestProject.onDelta(folder).with(Pipeline.class);
   }
 
   /** The fixture's second run died after the emitter's batch, and its code has changed since. */
   @Test
   void positionsStateAndAnUnfinishedBuildAreAllUnderstood() {
-    assertThat(rig.millrace.plan(RunOptions.ALL.selecting("files")).entries().get(0).reason())
+    assertThat(project.millrace.plan(RunOptions.ALL.selecting("files")).entries().get(0).reason())
         .contains("its code or parameters changed", "--keep-rows");
-    RunResult result = rig.write("raw/3.csv", "id,day", "3,2024-01-03").run(KEEPING_ROWS);
+    RunResult result = project.write("raw/3.csv", "id,day", "3,2024-01-03").run(KEEPING_ROWS);
 
     assertThat(result.transform("files").incremental()).isTrue();
     assertThat(result.transform("batches").incremental()).isTrue();
-    assertThat(rig.rows("batches")).containsExactly("1", "2", "3");
-    assertThat(rig.events)
+    assertThat(project.rows("batches")).containsExactly("1", "2", "3");
+    assertThat(project.events)
         .filteredOn(RunEvent.Logged.class::isInstance)
         .map(event -> ((RunEvent.Logged) event).line())
         .containsExactlyInAnyOrder("runs xx", "loose xxx");
@@ -72,9 +72,9 @@ class StoredFormatTest extends RigFixture {
 
   @Test
   void newerFormatIsRefusedByName() {
-    rig.run(KEEPING_ROWS);
-    rig.write(latestRecord(), "{\"format\":3}");
-    assertThat(rig.failure("files"))
+    project.run(KEEPING_ROWS);
+    project.write(latestRecord(), "{\"format\":3}");
+    assertThat(project.failure("files"))
         .contains(
             latestRecord().substring("warehouse/".length()),
             "format version 3",
@@ -83,12 +83,12 @@ class StoredFormatTest extends RigFixture {
 
   @Test
   void damagedRecordStopsRatherThanRebuild() {
-    rig.run(KEEPING_ROWS);
-    rig.write(latestRecord(), "{\"format\":2,\"rules\":[");
-    assertThat(rig.failure("files")).contains("no readable build record");
+    project.run(KEEPING_ROWS);
+    project.write(latestRecord(), "{\"format\":2,\"rules\":[");
+    assertThat(project.failure("files")).contains("no readable build record");
   }
 
   private String latestRecord() {
-    return "warehouse/files/_millrace/builds/" + rig.table("files").version() + ".json";
+    return "warehouse/files/_millrace/builds/" + project.table("files").version() + ".json";
   }
 }

@@ -30,10 +30,10 @@ public final class Benchmark {
     }
     Report report = new Report(System.out);
     report.begin(settings);
-    try (Bench bench = new Bench(settings, report)) {
+    try (Harness harness = new Harness(settings, report)) {
       for (String name : settings.groups()) {
         try {
-          requireNonNull(groups.get(name)).run(bench);
+          requireNonNull(groups.get(name)).run(harness);
         } catch (Exception e) {
           report.failed(name, e);
         }
@@ -65,6 +65,6 @@ public final class Benchmark {
   }
 
   private interface Group {
-    void run(Bench bench) throws Exception;
+    void run(Harness harness) throws Exception;
   }
 }

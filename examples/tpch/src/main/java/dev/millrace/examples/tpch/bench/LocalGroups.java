@@ -14,58 +14,61 @@ final class LocalGroups {
 
   private LocalGroups() {}
 
-  static void operations(Bench bench) throws Exception {
-    Path lineitem = bench.inputs().shuffledCsv("lineitem");
-    Path orders = bench.inputs().shuffledCsv("orders");
+  static void operations(Harness harness) throws Exception {
+    Path lineitem = harness.inputs().shuffledCsv("lineitem");
+    Path orders = harness.inputs().shuffledCsv("orders");
     Measurements ours =
-        bench.java(MillraceOperations.class, OPERATIONS_HEAP, lineitem, orders).measurements();
+        harness.java(MillraceOperations.class, OPERATIONS_HEAP, lineitem, orders).measurements();
     Measurements pandas =
-        bench.python("operations.py", "pandas", bench.runs(), lineitem, orders).measurements();
-    compareOperations(bench, ours, "pandas", pandas, Goal.NO_SLOWER, Goal.faster(2));
+        harness.python("operations.py", "pandas", harness.runs(), lineitem, orders).measurements();
+    compareOperations(harness, ours, "pandas", pandas, Goal.NO_SLOWER, Goal.faster(2));
     Measurements polars =
-        bench.python("operations.py", "polars", bench.runs(), lineitem, orders).measurements();
-    compareOperations(bench, ours, "Polars", polars, Goal.NONE, Goal.NONE);
-    Measurements duckDb = bench.java(DuckDbOperations.class, 1, lineitem, orders).measurements();
-    compareOperations(bench, ours, "DuckDB", duckDb, Goal.NONE, Goal.NONE);
+        harness.python("operations.py", "polars", harness.runs(), lineitem, orders).measurements();
+    compareOperations(harness, ours, "Polars", polars, Goal.NONE, Goal.NONE);
+    Measurements duckDb = harness.java(DuckDbOperations.class, 1, lineitem, orders).measurements();
+    compareOperations(harness, ours, "DuckDB", duckDb, Goal.NONE, Goal.NONE);
     Measurements tablesaw =
-        bench.java(TablesawOperations.class, OPERATIONS_HEAP, lineitem, orders).measurements();
-    compareOperations(bench, ours, "plain Tablesaw", tablesaw, Goal.NONE, Goal.faster(20));
+        harness.java(TablesawOperations.class, OPERATIONS_HEAP, lineitem, orders).measurements();
+    compareOperations(harness, ours, "plain Tablesaw", tablesaw, Goal.NONE, Goal.faster(20));
   }
 
-  static void queries(Bench bench) throws Exception {
-    Path tables = bench.inputs().tables();
-    Measurements ours = bench.java(MillraceQueries.class, QUERIES_HEAP, tables).measurements();
+  static void queries(Harness harness) throws Exception {
+    Path tables = harness.inputs().tables();
+    Measurements ours = harness.java(MillraceQueries.class, QUERIES_HEAP, tables).measurements();
     Measurements duckDb =
-        bench.java(SqlQueries.class, QUERIES_HEAP, "duckdb", tables).measurements();
+        harness.java(SqlQueries.class, QUERIES_HEAP, "duckdb", tables).measurements();
     ours.names()
         .forEach(
             query ->
-                bench
+                harness
                     .report()
                     .compare(
                         "TPC-H " + query, ours.get(query), "DuckDB", duckDb.get(query), Goal.NONE));
-    bench
+    harness
         .report()
         .compare("22 TPC-H queries", ours.total(), "DuckDB", duckDb.total(), Goal.within(2));
-    Measurements spark = bench.java(SqlQueries.class, QUERIES_HEAP, "spark", tables).measurements();
+    Measurements spark =
+        harness.java(SqlQueries.class, QUERIES_HEAP, "spark", tables).measurements();
     ours.names()
         .forEach(
             query ->
-                bench.report().agree("TPC-H " + query, ours.get(query), "Spark", spark.get(query)));
-    bench
+                harness
+                    .report()
+                    .agree("TPC-H " + query, ours.get(query), "Spark", spark.get(query)));
+    harness
         .report()
         .compare("22 TPC-H queries", ours.total(), "embedded Spark", spark.total(), Goal.faster(8));
   }
 
   private static void compareOperations(
-      Bench bench, Measurements ours, String peer, Measurements theirs, Goal each, Goal mean) {
+      Harness harness, Measurements ours, String peer, Measurements theirs, Goal each, Goal mean) {
     ours.names()
         .forEach(
             name ->
-                bench
+                harness
                     .report()
                     .compare("Local: " + name, ours.get(name), peer, theirs.get(name), each));
-    bench
+    harness
         .report()
         .compare(
             "Local: six operations, geometric mean",

@@ -68,10 +68,10 @@ public final class MaintenanceGroup {
     this.queries = queries;
   }
 
-  static void single(Bench bench) throws Exception {
+  static void single(Harness harness) throws Exception {
     Measurements times =
         measure(
-            bench,
+            harness,
             SINGLE,
             Change.NONE,
             Change.INSERTS,
@@ -89,7 +89,7 @@ public final class MaintenanceGroup {
               case MIXED, MANY, HALF -> Goal.within(1.15);
             };
         compare(
-            bench,
+            harness,
             change,
             query.equals(JOINED) ? "three tables joined and aggregated" : "one table aggregated",
             times,
@@ -99,15 +99,15 @@ public final class MaintenanceGroup {
     }
   }
 
-  static void queries(Bench bench) throws Exception {
+  static void queries(Harness harness) throws Exception {
     Change[] changes = {Change.NONE, Change.INSERTS, Change.MIXED};
-    List<String> chosen = AFFECTED.stream().filter(bench.settings().queries()::contains).toList();
-    Measurements times = measure(bench, chosen, changes);
+    List<String> chosen = AFFECTED.stream().filter(harness.settings().queries()::contains).toList();
+    Measurements times = measure(harness, chosen, changes);
     for (Change change : changes) {
       Goal ofEach = Goal.within(change == Change.NONE ? 1.2 : 1.15);
-      chosen.forEach(query -> compare(bench, change, query, times, List.of(query), ofEach));
+      chosen.forEach(query -> compare(harness, change, query, times, List.of(query), ofEach));
       compare(
-          bench,
+          harness,
           change,
           chosen.size() + " queries, geometric mean",
           times,
@@ -117,13 +117,13 @@ public final class MaintenanceGroup {
   }
 
   private static void compare(
-      Bench bench,
+      Harness harness,
       Change change,
       String work,
       Measurements times,
       List<String> queries,
       Goal goal) {
-    bench
+    harness
         .report()
         .compare(
             change.text + ": " + work,
@@ -142,15 +142,15 @@ public final class MaintenanceGroup {
         : new Measurements(each).geometricMean();
   }
 
-  private static Measurements measure(Bench bench, List<String> queries, Change... changes)
+  private static Measurements measure(Harness harness, List<String> queries, Change... changes)
       throws Exception {
-    return bench
+    return harness
         .java(
             MaintenanceGroup.class,
             HEAP,
-            bench.inputs().folder(),
-            bench.inputs().scale(),
-            bench.newFolder(),
+            harness.inputs().folder(),
+            harness.inputs().scale(),
+            harness.newFolder(),
             String.join(",", queries),
             String.join(",", Stream.of(changes).map(Change::name).toList()))
         .measurements();

@@ -19,26 +19,27 @@ public final class PlanningGroup {
 
   private PlanningGroup() {}
 
-  static void run(Bench bench) throws Exception {
-    Measurement thousand = cold(bench, "1000");
-    bench
+  static void run(Harness harness) throws Exception {
+    Measurement thousand = cold(harness, "1000");
+    harness
         .report()
         .compare(
             "Planning 1,000 transforms",
             thousand,
             "starting Spark",
-            cold(bench, "spark"),
+            cold(harness, "spark"),
             Goal.NO_SLOWER);
-    bench
+    harness
         .report()
         .compare(
             "Planning 10,000 transforms",
-            cold(bench, "10000"),
+            cold(harness, "10000"),
             "planning 1,000",
             thousand,
             Goal.within(12));
-    Measurements history = bench.java(LongHistory.class, HEAP, bench.newFolder()).measurements();
-    bench
+    Measurements history =
+        harness.java(LongHistory.class, HEAP, harness.newFolder()).measurements();
+    harness
         .report()
         .compare(
             "Planning after 1,000 commits to an input",
@@ -48,12 +49,12 @@ public final class PlanningGroup {
             Goal.within(1.5));
   }
 
-  private static Measurement cold(Bench bench, String what) throws Exception {
+  private static Measurement cold(Harness harness, String what) throws Exception {
     List<Measurement> runs = new ArrayList<>();
-    for (int run = 0; run < bench.runs(); run++) {
+    for (int run = 0; run < harness.runs(); run++) {
       runs.add(
-          bench
-              .java(PlanningGroup.class, HEAP, what, bench.inputs().events())
+          harness
+              .java(PlanningGroup.class, HEAP, what, harness.inputs().events())
               .measurements()
               .get(what));
     }

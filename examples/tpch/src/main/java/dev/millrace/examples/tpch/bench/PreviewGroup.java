@@ -22,36 +22,36 @@ final class PreviewGroup {
   private PreviewGroup() {}
 
   private interface Program {
-    Bench.Finished run(Path export) throws Exception;
+    Harness.Finished run(Path export) throws Exception;
   }
 
-  static void run(Bench bench) throws Exception {
-    bench.prepareCommand();
-    Program local = export -> preview(bench, StoredGroups.SHOP, "local", export);
-    Program spark = export -> preview(bench, StoredGroups.SHOP, "spark", export);
-    Program pandas = export -> bench.python("shop.py", StoredGroups.SHOP.resolve("data"), export);
-    Program edited = export -> preview(bench, editedShop(bench), "local", export);
-    local.run(bench.newFolder());
-    pandas.run(bench.newFolder());
+  static void run(Harness harness) throws Exception {
+    harness.prepareCommand();
+    Program local = export -> preview(harness, StoredGroups.SHOP, "local", export);
+    Program spark = export -> preview(harness, StoredGroups.SHOP, "spark", export);
+    Program pandas = export -> harness.python("shop.py", StoredGroups.SHOP.resolve("data"), export);
+    Program edited = export -> preview(harness, editedShop(harness), "local", export);
+    local.run(harness.newFolder());
+    pandas.run(harness.newFolder());
     List<Measurement> locally = new ArrayList<>();
     List<Measurement> afterEdits = new ArrayList<>();
     List<Measurement> byPandas = new ArrayList<>();
     List<Measurement> onSpark = new ArrayList<>();
-    for (int turn = 0; turn < bench.runs(); turn++) {
+    for (int turn = 0; turn < harness.runs(); turn++) {
       for (int run = 0; run < QUICK_RUNS_IN_A_TURN; run++) {
-        locally.add(measure(bench, local));
-        afterEdits.add(measure(bench, edited));
-        byPandas.add(measure(bench, pandas));
+        locally.add(measure(harness, local));
+        afterEdits.add(measure(harness, edited));
+        byPandas.add(measure(harness, pandas));
       }
-      onSpark.add(measure(bench, spark));
+      onSpark.add(measure(harness, spark));
     }
     Measurement ours = Measurement.median(locally);
     Measurement script = Measurement.median(byPandas);
-    bench.report().compare(WORK, ours, PANDAS, script, Goal.within(2));
-    bench
+    harness.report().compare(WORK, ours, PANDAS, script, Goal.within(2));
+    harness
         .report()
         .compare(WORK, ours, "the same on Spark", Measurement.median(onSpark), Goal.faster(15));
-    bench
+    harness
         .report()
         .compare(
             WORK + ", after an edit", Measurement.median(afterEdits), PANDAS, script, Goal.NONE);
@@ -60,19 +60,19 @@ final class PreviewGroup {
   /**
    * The shop's SQL twin beside the Java shop after an edit. SQL has no cache that an edit clears.
    */
-  static void ofSql(Bench bench) throws Exception {
-    bench.prepareCommand();
+  static void ofSql(Harness harness) throws Exception {
+    harness.prepareCommand();
     Program sql =
-        export -> preview(bench, StoredGroups.SHOP.resolveSibling("shop-sql"), "local", export);
-    Program java = export -> preview(bench, editedShop(bench), "local", export);
-    sql.run(bench.newFolder());
+        export -> preview(harness, StoredGroups.SHOP.resolveSibling("shop-sql"), "local", export);
+    Program java = export -> preview(harness, editedShop(harness), "local", export);
+    sql.run(harness.newFolder());
     List<Measurement> inSql = new ArrayList<>();
     List<Measurement> inJava = new ArrayList<>();
-    for (int run = 0; run < bench.runs() * QUICK_RUNS_IN_A_TURN; run++) {
-      inSql.add(measure(bench, sql));
-      inJava.add(measure(bench, java));
+    for (int run = 0; run < harness.runs() * QUICK_RUNS_IN_A_TURN; run++) {
+      inSql.add(measure(harness, sql));
+      inJava.add(measure(harness, java));
     }
-    bench
+    harness
         .report()
         .compare(
             WORK + " in SQL",
@@ -83,16 +83,16 @@ final class PreviewGroup {
   }
 
   /** A copy of the shop's source that the command has not compiled before. */
-  private static Path editedShop(Bench bench) throws IOException {
+  private static Path editedShop(Harness harness) throws IOException {
     Path source = StoredGroups.SHOP.resolve("src/main/java/dev/millrace/examples/shop/Shop.java");
     return Files.writeString(
-        bench.newFolder().resolve("Shop.java"),
+        harness.newFolder().resolve("Shop.java"),
         Files.readString(source) + "// " + UUID.randomUUID());
   }
 
-  private static Bench.Finished preview(Bench bench, Path target, String engine, Path export)
+  private static Harness.Finished preview(Harness harness, Path target, String engine, Path export)
       throws Exception {
-    return bench.millrace(
+    return harness.millrace(
         "preview",
         target,
         "--config",
@@ -100,15 +100,15 @@ final class PreviewGroup {
         "--engine",
         engine,
         "--warehouse",
-        bench.newFolder(),
+        harness.newFolder(),
         "--export",
         export,
         "--format",
         "jsonl");
   }
 
-  private static Measurement measure(Bench bench, Program program) throws Exception {
-    Path export = bench.newFolder();
+  private static Measurement measure(Harness harness, Program program) throws Exception {
+    Path export = harness.newFolder();
     return new Measurement(program.run(export).seconds(), digest(export));
   }
 

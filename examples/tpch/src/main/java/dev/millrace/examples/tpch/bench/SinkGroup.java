@@ -26,23 +26,23 @@ public final class SinkGroup {
 
   private SinkGroup() {}
 
-  static void run(Bench bench) throws Exception {
-    String url = bench.postgres();
+  static void run(Harness harness) throws Exception {
+    String url = harness.postgres();
     if (url == null) {
       System.err.println("The group 'sink' is left out, as it needs --postgres URL");
       return;
     }
-    Path warehouse = bench.newFolder();
-    Path rows = bench.inputs().narrow();
-    bench.java(SinkGroup.class, HEAP, "store", url, warehouse, rows);
+    Path warehouse = harness.newFolder();
+    Path rows = harness.inputs().narrow();
+    harness.java(SinkGroup.class, HEAP, "store", url, warehouse, rows);
     Measurement spark =
-        bench.java(SinkGroup.class, HEAP, "spark", url, warehouse).measurements().get("spark");
+        harness.java(SinkGroup.class, HEAP, "spark", url, warehouse).measurements().get("spark");
     Measurements ours =
-        bench.java(SinkGroup.class, HEAP, "millrace", url, warehouse).measurements();
+        harness.java(SinkGroup.class, HEAP, "millrace", url, warehouse).measurements();
     String work =
-        String.format(Locale.ROOT, "%,d rows into PostgreSQL", bench.inputs().largeRows());
-    bench.report().compare(work, ours.get("plain"), "Spark's JDBC writer", spark, Goal.faster(2));
-    bench
+        String.format(Locale.ROOT, "%,d rows into PostgreSQL", harness.inputs().largeRows());
+    harness.report().compare(work, ours.get("plain"), "Spark's JDBC writer", spark, Goal.faster(2));
+    harness
         .report()
         .compare(
             work + ", with a primary key",

@@ -16,14 +16,14 @@ public final class SqlGroup {
 
   private SqlGroup() {}
 
-  static void run(Bench bench) throws Exception {
+  static void run(Harness harness) throws Exception {
     for (String engine : List.of("local", "spark")) {
       Measurements both =
-          bench.java(SqlGroup.class, HEAP, bench.inputs().tables(), engine).measurements();
+          harness.java(SqlGroup.class, HEAP, harness.inputs().tables(), engine).measurements();
       double text = 0;
       double frames = 0;
       for (String query : Tpch.QUERIES) {
-        bench
+        harness
             .report()
             .compare(
                 "TPC-H " + query + " in SQL, " + engine,
@@ -34,7 +34,7 @@ public final class SqlGroup {
         text += both.get(query + " sql").seconds();
         frames += both.get(query).seconds();
       }
-      bench
+      harness
           .report()
           .compare(
               "22 TPC-H queries in SQL, " + engine,

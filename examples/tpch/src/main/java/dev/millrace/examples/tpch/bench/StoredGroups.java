@@ -30,63 +30,68 @@ final class StoredGroups {
   private static final int NO_OP_RUNS = 3;
   private static final Goal UNCHANGED = Goal.faster(40);
 
-  private final Bench bench;
+  private final Harness harness;
   private final String work;
   private final List<Object> target;
 
   private interface Program {
-    Bench.Finished run(Path warehouse) throws Exception;
+    Harness.Finished run(Path warehouse) throws Exception;
   }
 
   private record Peer(String name, Program program, Goal goal) {}
 
-  private StoredGroups(Bench bench, String work, Object... target) {
-    this.bench = bench;
+  private StoredGroups(Harness harness, String work, Object... target) {
+    this.harness = harness;
     this.work = work;
     this.target = List.of(target);
   }
 
-  static void chain(Bench bench) throws Exception {
-    Path input = bench.inputs().events();
+  static void chain(Harness harness) throws Exception {
+    Path input = harness.inputs().events();
     new StoredGroups(
-            bench, "Chain of ten steps", bench.sourceOf(Chain.class), "--source", "input=" + input)
+            harness,
+            "Chain of ten steps",
+            harness.sourceOf(Chain.class),
+            "--source",
+            "input=" + input)
         .race(
             UNCHANGED,
-            handWritten(bench, HAND_WRITTEN, "chain", input, Goal.faster(4)),
-            handWritten(bench, "hand-tuned Spark and Delta", "tuned-chain", input, Goal.faster(2)),
+            handWritten(harness, HAND_WRITTEN, "chain", input, Goal.faster(4)),
+            handWritten(
+                harness, "hand-tuned Spark and Delta", "tuned-chain", input, Goal.faster(2)),
             new Peer(
                 "Spark Declarative Pipelines on Delta",
-                warehouse -> bench.java(DeclarativeChain.class, HEAP, input, warehouse),
+                warehouse -> harness.java(DeclarativeChain.class, HEAP, input, warehouse),
                 Goal.faster(4)));
   }
 
-  static void fanOut(Bench bench) throws Exception {
-    Path input = bench.inputs().events();
+  static void fanOut(Harness harness) throws Exception {
+    Path input = harness.inputs().events();
     new StoredGroups(
-            bench,
+            harness,
             "Ten outputs side by side",
-            bench.sourceOf(FanOut.class),
+            harness.sourceOf(FanOut.class),
             "--source",
             "input=" + input)
-        .race(UNCHANGED, handWritten(bench, HAND_WRITTEN, "fanout", input, Goal.faster(3)));
+        .race(UNCHANGED, handWritten(harness, HAND_WRITTEN, "fanout", input, Goal.faster(3)));
   }
 
-  static void shop(Bench bench) throws Exception {
-    new StoredGroups(bench, "Shop example", SHOP)
+  static void shop(Harness harness) throws Exception {
+    new StoredGroups(harness, "Shop example", SHOP)
         .race(
             UNCHANGED,
-            handWritten(bench, HAND_WRITTEN, "shop", SHOP.resolve("data"), Goal.faster(3)));
+            handWritten(harness, HAND_WRITTEN, "shop", SHOP.resolve("data"), Goal.faster(3)));
   }
 
-  static void load(Bench bench) throws Exception {
-    Path input = bench.inputs().shuffledCsv("lineitem");
+  static void load(Harness harness) throws Exception {
+    Path input = harness.inputs().shuffledCsv("lineitem");
     new StoredGroups(
-            bench,
+            harness,
             "`lineitem`, CSV to partitioned Delta",
-            bench.sourceOf(Load.class),
+            harness.sourceOf(Load.class),
             "--source",
             "input=" + input)
-        .race(Goal.NONE, handWritten(bench, HAND_WRITTEN, "load", input, Goal.NO_SLOWER));
+        .race(Goal.NONE, handWritten(harness, HAND_WRITTEN, "load", input, Goal.NO_SLOWER));
   }
 
   /** The digest of all tables in or below a folder. */
@@ -104,9 +109,10 @@ final class StoredGroups {
     return digest;
   }
 
-  private static Peer handWritten(Bench bench, String name, String program, Path input, Goal goal) {
+  private static Peer handWritten(
+      Harness harness, String name, String program, Path input, Goal goal) {
     return new Peer(
-        name, warehouse -> bench.java(HandWritten.class, HEAP, program, input, warehouse), goal);
+        name, warehouse -> harness.java(HandWritten.class, HEAP, program, input, warehouse), goal);
   }
 
   /**
@@ -114,13 +120,13 @@ final class StoredGroups {
    * nothing changed are compared with the first peer, which would do all its work again.
    */
   private void race(Goal unchangedGoal, Peer... peers) throws Exception {
-    bench.prepareCommand();
-    command("plan", bench.newFolder());
+    harness.prepareCommand();
+    command("plan", harness.newFolder());
     List<Measurement> fresh = new ArrayList<>();
     List<Measurement> unchanged = new ArrayList<>();
     Map<Peer, List<Measurement>> theirs = new HashMap<>();
-    for (int run = 0; run < bench.runs(); run++) {
-      Path warehouse = bench.newFolder();
+    for (int run = 0; run < harness.runs(); run++) {
+      Path warehouse = harness.newFolder();
       Measurement first = new Measurement(command("run", warehouse).seconds(), digest(warehouse));
       fresh.add(first);
       for (int again = 0; again < NO_OP_RUNS; again++) {
@@ -134,9 +140,9 @@ final class StoredGroups {
     }
     for (Peer peer : peers) {
       Measurement median = Measurement.median(requireNonNull(theirs.get(peer)));
-      bench.report().compare(work, Measurement.median(fresh), peer.name(), median, peer.goal());
+      harness.report().compare(work, Measurement.median(fresh), peer.name(), median, peer.goal());
       if (peer.equals(peers[0])) {
-        bench
+        harness
             .report()
             .compare(
                 work + ", nothing changed",
@@ -149,20 +155,20 @@ final class StoredGroups {
   }
 
   private Measurement measure(Program program) throws Exception {
-    Path warehouse = bench.newFolder();
+    Path warehouse = harness.newFolder();
     Measurement measured = new Measurement(program.run(warehouse).seconds(), digest(warehouse));
     Location.of(warehouse).delete();
     return measured;
   }
 
-  private Bench.Finished command(String verb, Path warehouse) throws Exception {
-    return bench.millrace(
+  private Harness.Finished command(String verb, Path warehouse) throws Exception {
+    return harness.millrace(
         Stream.of(List.of(verb), target, List.of("--warehouse", warehouse, "--json"))
             .flatMap(List::stream)
             .toArray());
   }
 
-  private static Bench.Finished requireCurrent(Bench.Finished run) throws IOException {
+  private static Harness.Finished requireCurrent(Harness.Finished run) throws IOException {
     List<String> statuses =
         new ObjectMapper()
             .readTree(run.output().toFile())

@@ -43,17 +43,17 @@ public final class WarmGroup {
 
   private WarmGroup() {}
 
-  static void run(Bench bench) throws Exception {
+  static void run(Harness harness) throws Exception {
     Measurements ours =
-        bench
+        harness
             .java(
                 WarmGroup.class,
                 HEAP,
-                bench.inputs().shuffledCsv("lineitem"),
-                bench.inputs().onePercent(),
-                bench.newFolder())
+                harness.inputs().shuffledCsv("lineitem"),
+                harness.inputs().onePercent(),
+                harness.newFolder())
             .measurements();
-    bench
+    harness
         .report()
         .compare(
             "`lineitem` with ten row checks",
@@ -63,7 +63,7 @@ public final class WarmGroup {
             Goal.within(1.15));
     Measurement append = ours.get("append");
     Measurement rebuild = ours.get("plain");
-    bench
+    harness
         .report()
         .compare(
             "1% append to `lineitem`" + megabytes(ours, "append"),

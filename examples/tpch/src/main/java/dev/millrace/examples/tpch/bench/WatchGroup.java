@@ -29,12 +29,12 @@ final class WatchGroup {
 
   private WatchGroup() {}
 
-  static void ofLandings(Bench bench) throws Exception {
-    bench.prepareCommand();
-    Path watched = copyOfShop(bench);
+  static void ofLandings(Harness harness) throws Exception {
+    harness.prepareCommand();
+    Path watched = copyOfShop(harness);
     List<Measurement> warm = new ArrayList<>();
-    try (Session watch = new Session(bench, watched)) {
-      for (int file = 0; file < WARM_UPS + bench.runs(); file++) {
+    try (Session watch = new Session(harness, watched)) {
+      for (int file = 0; file < WARM_UPS + harness.runs(); file++) {
         long started = System.nanoTime();
         land(watched.resolve("data/orders"), file);
         watch.awaitRun();
@@ -43,28 +43,28 @@ final class WatchGroup {
     }
     Measurement ours = withTables(warm.subList(WARM_UPS, warm.size()), watched);
 
-    Path restarted = copyOfShop(bench);
-    Path batches = bench.newFolder();
+    Path restarted = copyOfShop(harness);
+    Path batches = harness.newFolder();
     for (int file = 0; file < WARM_UPS; file++) {
       land(restarted.resolve("data/orders"), file);
       land(batches.resolve("a" + file % PEER_WARM_UPS), file);
     }
-    bench.millrace("run", restarted);
+    harness.millrace("run", restarted);
     List<Measurement> cold = new ArrayList<>();
-    for (int file = WARM_UPS; file < WARM_UPS + bench.runs(); file++) {
+    for (int file = WARM_UPS; file < WARM_UPS + harness.runs(); file++) {
       land(restarted.resolve("data/orders"), file);
       land(batches.resolve("b" + file), file);
-      cold.add(new Measurement(bench.millrace("run", restarted).seconds(), Digest.NONE));
+      cold.add(new Measurement(harness.millrace("run", restarted).seconds(), Digest.NONE));
     }
     String work = "`watch`: a file lands, until the shop's tables are committed";
-    bench
+    harness
         .report()
         .compare(work, ours, "a cold `run`", withTables(cold, restarted), Goal.faster(15));
 
-    Path peer = bench.newFolder();
+    Path peer = harness.newFolder();
     List<Measurement> byHand =
         Files.readAllLines(
-                bench
+                harness
                     .java(
                         HandWritten.class,
                         4,
@@ -77,7 +77,7 @@ final class WatchGroup {
             .skip(PEER_WARM_UPS)
             .map(seconds -> new Measurement(Double.parseDouble(seconds), Digest.NONE))
             .toList();
-    bench
+    harness
         .report()
         .compare(
             work,
@@ -88,14 +88,14 @@ final class WatchGroup {
   }
 
   /** The document has each result's number of rows, which must be the script's. */
-  static void ofSaves(Bench bench) throws Exception {
-    bench.prepareCommand();
-    Path project = copyOfShop(bench);
+  static void ofSaves(Harness harness) throws Exception {
+    harness.prepareCommand();
+    Path project = copyOfShop(harness);
     String source = Files.readString(project.resolve(SOURCE));
     List<Measurement> saves = new ArrayList<>();
     List<Measurement> script = new ArrayList<>();
-    try (Session watch = new Session(bench, project, "--preview", "--engine", "local")) {
-      for (int save = 0; save < WARM_UPS + 3 * bench.runs(); save++) {
+    try (Session watch = new Session(harness, project, "--preview", "--engine", "local")) {
+      for (int save = 0; save < WARM_UPS + 3 * harness.runs(); save++) {
         long started = System.nanoTime();
         Files.writeString(project.resolve(SOURCE), source + "// " + UUID.randomUUID());
         JsonNode run = watch.awaitRun();
@@ -107,14 +107,14 @@ final class WatchGroup {
                   .mapToLong(result -> result.get("rows").asLong())
                   .sum();
           saves.add(new Measurement(seconds, new Digest(rows, List.of())));
-          Path export = bench.newFolder();
-          double theirs = bench.python("shop.py", project.resolve("data"), export).seconds();
+          Path export = harness.newFolder();
+          double theirs = harness.python("shop.py", project.resolve("data"), export).seconds();
           script.add(
               new Measurement(theirs, new Digest(PreviewGroup.digest(export).rows(), List.of())));
         }
       }
     }
-    bench
+    harness
         .report()
         .compare(
             "`watch --preview --engine local`: a save, until rows",
@@ -129,8 +129,8 @@ final class WatchGroup {
         Measurement.median(runs).seconds(), StoredGroups.digest(project.resolve("warehouse")));
   }
 
-  private static Path copyOfShop(Bench bench) throws IOException {
-    Path copy = bench.newFolder();
+  private static Path copyOfShop(Harness harness) throws IOException {
+    Path copy = harness.newFolder();
     try (Stream<Path> data = Files.walk(StoredGroups.SHOP.resolve("data"))) {
       for (Path file :
           Stream.concat(
@@ -164,7 +164,7 @@ final class WatchGroup {
     private final BufferedReader documents;
     private final ObjectMapper json = new ObjectMapper();
 
-    Session(Bench bench, Path project, String... flags) throws IOException {
+    Session(Harness harness, Path project, String... flags) throws IOException {
       List<String> command =
           new ArrayList<>(
               List.of(
@@ -175,7 +175,7 @@ final class WatchGroup {
       command.addAll(List.of(flags));
       process =
           new ProcessBuilder(command)
-              .redirectError(bench.newFolder().resolve("err").toFile())
+              .redirectError(harness.newFolder().resolve("err").toFile())
               .start();
       documents = process.inputReader(UTF_8);
       awaitRun();

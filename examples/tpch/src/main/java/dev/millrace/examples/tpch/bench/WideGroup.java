@@ -15,15 +15,15 @@ final class WideGroup {
 
   private WideGroup() {}
 
-  static void run(Bench bench) throws Exception {
-    for (long rows : new long[] {Inputs.SMALL_ROWS, bench.inputs().largeRows()}) {
+  static void run(Harness harness) throws Exception {
+    for (long rows : new long[] {Inputs.SMALL_ROWS, harness.inputs().largeRows()}) {
       String size = String.format(Locale.ROOT, ", %,d rows", rows);
-      Path folder = bench.inputs().varied(rows);
+      Path folder = harness.inputs().varied(rows);
       Measurements measured =
-          bench.java(WideFeatures.class, HEAP, folder, bench.newFolder()).measurements();
+          harness.java(WideFeatures.class, HEAP, folder, harness.newFolder()).measurements();
       for (String name : measured.names()) {
         if (measured.names().contains(WideFeatures.PEER + name)) {
-          bench
+          harness
               .report()
               .compare(
                   name + size,
@@ -32,24 +32,24 @@ final class WideGroup {
                   measured.get(WideFeatures.PEER + name),
                   Goal.NONE);
         } else if (!name.startsWith(WideFeatures.PEER)) {
-          bench.report().alone(name + size, measured.get(name));
+          harness.report().alone(name + size, measured.get(name));
         }
       }
-      bench.prepareCommand();
+      harness.prepareCommand();
       Path file = folder.resolve("rows.parquet");
-      Path warehouse = bench.newFolder();
+      Path warehouse = harness.newFolder();
       command(
-          bench,
+          harness,
           "generator of ten batches, whole process" + size,
           "run",
-          bench.sourceOf(Batches.class),
+          harness.sourceOf(Batches.class),
           "--source",
           "input=" + file,
           "--warehouse",
           warehouse,
           "--force");
       command(
-          bench,
+          harness,
           "`dataset show`, whole process" + size,
           "dataset",
           "show",
@@ -57,7 +57,7 @@ final class WideGroup {
           "--warehouse",
           warehouse);
       command(
-          bench,
+          harness,
           "`dataset show` of all as CSV, whole process" + size,
           "dataset",
           "show",
@@ -69,11 +69,11 @@ final class WideGroup {
     }
   }
 
-  private static void command(Bench bench, String work, Object... arguments) throws Exception {
+  private static void command(Harness harness, String work, Object... arguments) throws Exception {
     List<Measurement> runs = new ArrayList<>();
-    for (int run = 0; run < bench.runs(); run++) {
-      runs.add(new Measurement(bench.millrace(arguments).seconds(), Digest.NONE));
+    for (int run = 0; run < harness.runs(); run++) {
+      runs.add(new Measurement(harness.millrace(arguments).seconds(), Digest.NONE));
     }
-    bench.report().alone(work, Measurement.median(runs));
+    harness.report().alone(work, Measurement.median(runs));
   }
 }

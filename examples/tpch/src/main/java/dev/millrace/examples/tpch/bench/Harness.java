@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the groups share: the inputs, the report, scratch folders and the means to start contenders.
  */
-final class Bench implements AutoCloseable {
+final class Harness implements AutoCloseable {
   private final Settings settings;
   private final Report report;
   private final Inputs inputs;
   private final Path scratch = Files.createTempDirectory("millrace-benchmark");
   private boolean isCommandPrepared;
 
-  Bench(Settings settings, Report report) throws IOException {
+  Harness(Settings settings, Report report) throws IOException {
     this.settings = settings;
     this.report = report;
     this.inputs = new Inputs(settings.data(), settings.scale());

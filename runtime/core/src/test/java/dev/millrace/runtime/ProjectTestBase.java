@@ -6,13 +6,13 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Gives each test a folder, and closes the rig that it has opened there. */
-abstract class RigFixture {
+/** Gives each test a folder, and closes the project that it has opened there. */
+abstract class ProjectTestBase {
   @TempDir Path folder;
-  Rig rig;
+  TestProject project;
 
   @AfterEach
-  void closeRig() {
-    rig.close();
+  void closeProject() {
+    project.close();
   }
 }

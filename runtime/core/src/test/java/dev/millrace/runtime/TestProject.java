@@ -35,7 +35,7 @@ import java.util.stream.Stream;
  * A project in a temporary folder, whose pipeline can be swapped between runs. Its sources are the
  * folders {@code raw} and {@code lookup}.
  */
-final class Rig implements AutoCloseable {
+final class TestProject implements AutoCloseable {
   /** Stands for the process dying: nothing in the runtime catches and handles it. */
   static final class Crash extends Error {}
 
@@ -45,7 +45,7 @@ final class Rig implements AutoCloseable {
   private final AtomicInteger commitsUntilCrash = new AtomicInteger(-1);
   private Supplier<List<PipelineDefinition>> pipelines = List::of;
 
-  private Rig(Path folder, UnaryOperator<Millrace.Builder> more) {
+  private TestProject(Path folder, UnaryOperator<Millrace.Builder> more) {
     this.folder = folder;
     this.millrace =
         more.apply(
@@ -58,20 +58,20 @@ final class Rig implements AutoCloseable {
             .build();
   }
 
-  static Rig inMemory(Path folder) {
+  static TestProject inMemory(Path folder) {
     return inMemory(folder, UnaryOperator.identity());
   }
 
-  static Rig inMemory(Path folder, UnaryOperator<Millrace.Builder> more) {
-    return new Rig(folder, builder -> more.apply(builder.inMemory().engine("local")));
+  static TestProject inMemory(Path folder, UnaryOperator<Millrace.Builder> more) {
+    return new TestProject(folder, builder -> more.apply(builder.inMemory().engine("local")));
   }
 
-  static Rig onDelta(Path folder) {
+  static TestProject onDelta(Path folder) {
     return onDelta(folder, UnaryOperator.identity());
   }
 
-  static Rig onDelta(Path folder, UnaryOperator<Millrace.Builder> more) {
-    return new Rig(folder, more);
+  static TestProject onDelta(Path folder, UnaryOperator<Millrace.Builder> more) {
+    return new TestProject(folder, more);
   }
 
   private void on(RunEvent event) {
@@ -82,7 +82,7 @@ final class Rig implements AutoCloseable {
   }
 
   /** Takes annotated classes and objects, and builders. */
-  Rig with(Object... parts) {
+  TestProject with(Object... parts) {
     pipelines =
         () -> {
           PipelineDefinition.Builder pipeline = PipelineDefinition.builder("test");
@@ -98,7 +98,7 @@ final class Rig implements AutoCloseable {
     return this;
   }
 
-  Rig write(String file, String... lines) {
+  TestProject write(String file, String... lines) {
     try {
       Files.createDirectories(folder.resolve(file).getParent());
       Files.write(folder.resolve(file), List.of(lines));
