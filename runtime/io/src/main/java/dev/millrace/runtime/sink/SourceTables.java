@@ -12,12 +12,13 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * The tables that the project's sources read: by {@code table}, or after a query's FROM or JOIN.
+ * The tables that the project's sources read: by {@code table}, or in a query after FROM, JOIN or a
+ * later comma.
  */
 record SourceTables(Map<String, SourceSpec> specs, Secrets secrets, ClassLoader classLoader) {
   private static final String NAME = "(?:\"[^\"]+\"|`[^`]+`|[\\p{L}\\d_$]+)";
   private static final Pattern TABLE =
-      Pattern.compile("(?i)\\b(?:from|join)\\s+(" + NAME + "(?:\\." + NAME + ")?)");
+      Pattern.compile("(?i)(?:\\b(?:from|join)\\s|,)\\s*(" + NAME + "(?:\\." + NAME + ")?)");
 
   /**
    * Fails if a source reads this table. One database has many URLs, so a source that names such a
@@ -61,7 +62,9 @@ record SourceTables(Map<String, SourceSpec> specs, Secrets secrets, ClassLoader 
     return table != null
         ? Stream.of(table.toString())
         : TABLE
-            .matcher(String.valueOf(spec.options().get("query")))
+            .matcher(
+                String.valueOf(spec.options().get("query"))
+                    .replaceFirst("(?is)^.*?(?=\\bfrom\\s)", ""))
             .results()
             .map(match -> match.group(1).replaceAll("[\"`]", ""));
   }

@@ -243,7 +243,9 @@ public abstract class TableSinkCases {
         SourceSpec.of(otherUrl).with("user", "ann").with("password", "${env:PASSWORD}");
     for (SourceSpec source :
         List.of(
-            login.with("table", "fed"), login.with("query", "SELECT id FROM FED WHERE id > 0"))) {
+            login.with("table", "fed"),
+            login.with("query", "SELECT id FROM FED WHERE id > 0"),
+            login.with("query", "SELECT f.id FROM other o, fed f"))) {
       assertThatThrownBy(
               Sender.open(folder, Sender.table(url(), "fed"), Map.of("raw", source))::look)
           .hasMessageContaining("The source 'raw' reads the table");
