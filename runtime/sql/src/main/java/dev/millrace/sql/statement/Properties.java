@@ -58,7 +58,8 @@ final class Properties {
             text("orderBy").orElse(null),
             text("deleteWhen").orElse(null),
             text("validFrom").orElse(KeySpec.NONE.validFrom()),
-            text("validTo").orElse(KeySpec.NONE.validTo()));
+            text("validTo").orElse(KeySpec.NONE.validTo()),
+            flag("closeMissing"));
     return new StoreSpec(
         dataset,
         value("mode", WriteMode.class).orElse(WriteMode.AUTO),
