@@ -27,7 +27,7 @@ record OpenBatches(Situation situation, Losses losses) {
     return open()
         .filter(OpenBatches::hasBatches)
         .map(OpenBatches::build)
-        .filter(build -> !isRepeatable(build))
+        .filter(build -> !isRepeatable(build) && !hidesEarlierRows(build))
         .findFirst();
   }
 
@@ -105,6 +105,13 @@ record OpenBatches(Situation situation, Losses losses) {
         .filesWithoutBatches()
         .map(files -> state.changeTo(files, null) != null)
         .orElse(true);
+  }
+
+  /** Keeping the first batches of a rebuild would drop the rows that it had not come to. */
+  private boolean hidesEarlierRows(Build build) {
+    return build.stage() == Build.Stage.OPEN_REBUILDING
+        && losses.last() != null
+        && losses.irreplaceable().isPresent();
   }
 
   private boolean isRepeatable(Build build) {

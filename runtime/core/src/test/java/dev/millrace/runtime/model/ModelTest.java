@@ -33,6 +33,14 @@ class ModelTest {
             history(
                 Shape.DERIVED, false, "LAND(193) RUN(0) REPLACE_INPUT(283) EDIT_SHAPE(979) RUN(0)"),
             history(
+                Shape.MERGE,
+                false,
+                "RUN(0) EDIT_SHAPE(887) RUN(0)@13 RUN(0)@10 REPLACE_INPUT(568) ANSWER(925) RUN(0)"),
+            history(
+                Shape.MERGE,
+                false,
+                "RUN(0) EDIT_SHAPE(332) RUN(0)@6 REPLACE_INPUT(608) REFRESH_ALL(0)@2 ANSWER(0)"),
+            history(
                 Shape.HISTORY,
                 true,
                 "RUN(0) LAND(551) MOVE_FILE(747) REPLACE_INPUT(504) ANSWER(985)"),
