@@ -4,6 +4,7 @@ import dev.millrace.api.DatasetName;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Materializer;
 import dev.millrace.runtime.table.TableVersion;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -32,12 +33,18 @@ public record Fork(DatasetStore store, DatasetName dataset, TableVersion main, l
   /** The part that gives a branch its own table with main's rows and record, copying no data. */
   public static Manifest.Part part(DatasetState inherited) {
     TableVersion table = inherited.table();
+    BuildRecord record = inherited.latestRecord();
     return new Manifest.Part(
         inherited.name(),
         Materializer.NO_TABLE,
         null,
         table == null ? new Manifest.Keep() : new Manifest.Clone(table.id(), table.version()),
-        inherited.amended(null, build -> build).after());
+        // Its siblings are those that are cloned with it, and not main's.
+        record == null
+            ? null
+            : inherited
+                .part(null, record.build(), record.role(), inherited.isUndisturbed(), List.of())
+                .after());
   }
 
   static void create(

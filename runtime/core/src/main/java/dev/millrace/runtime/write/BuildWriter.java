@@ -360,7 +360,7 @@ public final class BuildWriter implements AutoCloseable {
         versioned,
         reached,
         role,
-        (written.add(dataset.name()) && !dataset.wasFoundUndisturbed())
+        (written.add(dataset.name()) && !dataset.wasFoundIntact())
             || dataset.isCleared()
             || state.isUndisturbed(),
         List.of());

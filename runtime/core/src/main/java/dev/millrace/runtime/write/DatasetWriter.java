@@ -78,8 +78,8 @@ final class DatasetWriter {
     return state;
   }
 
-  boolean wasFoundUndisturbed() {
-    return found.isUndisturbed();
+  boolean wasFoundIntact() {
+    return found.isIntact();
   }
 
   /** The table that commits go to. An inherited one that is being replaced is not there yet. */

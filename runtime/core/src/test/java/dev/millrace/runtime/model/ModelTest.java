@@ -40,6 +40,13 @@ class ModelTest {
                 Shape.MERGE,
                 false,
                 "RUN(0) EDIT_SHAPE(332) RUN(0)@6 REPLACE_INPUT(608) REFRESH_ALL(0)@2 ANSWER(0)"),
+            history(Shape.BATCHES, false, "RUN(0) OUTSIDER_INSERTS(0) ANSWER(239)@15 ANSWER(0)"),
+            history(Shape.BATCHES, false, "RUN(0)@17 OUTSIDER_INSERTS(0) RUN(0)"),
+            history(Shape.BATCHES, false, "RUN(0)@13 OUTSIDER_INSERTS(0) RUN(0)"),
+            history(
+                Shape.HISTORY,
+                false,
+                "RUN(0) LAND(608) EXPIRE(574) ANSWER(481) OUTSIDER_DELETES(116) RENAME_DATASET(0) SWITCH_BRANCH(0) ANSWER(675) RESTORE(532)"),
             history(
                 Shape.HISTORY,
                 true,

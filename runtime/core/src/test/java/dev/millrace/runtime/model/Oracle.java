@@ -67,7 +67,9 @@ record Oracle(Ledger ledger, Code code, Feed feed) {
   }
 
   private List<Outcome> ofLastBuild() {
-    if (mustAskAboutBatches() || (changedOutside() && (accumulated() || shape().hasKeys()))) {
+    boolean keepsRows =
+        accumulated() || shape().hasKeys() || (ledger.failed() != null && shape() != Shape.DERIVED);
+    if (mustAskAboutBatches() || (changedOutside() && keepsRows)) {
       return List.of(Outcome.STOP);
     }
     List<Outcome> outcomes = new ArrayList<>();
