@@ -139,6 +139,9 @@ record OpenBatches(Situation situation, Losses losses) {
 
   /** Whether none of the rows that the batches were made from would be read again. */
   private boolean isKeepable(Build build) {
+    if (!situation.accumulates()) {
+      return false;
+    }
     // The outputs that a rebuild had not reached still have their earlier rows.
     if (build.stage() == Build.Stage.OPEN_REBUILDING && situation.outputs().size() > 1) {
       return false;

@@ -100,7 +100,7 @@ record Build(Code code, Contents base, List<Row> given, Position position, Set<M
     List<Ledger> left = new ArrayList<>(List.of(before, before.withFailed(null), finished()));
     // Keeping batches, and judging a new check, are commits of their own.
     if (before.failed() != null && marks.contains(Mark.KEPT)) {
-      left.add(before.failed().with(Mark.KEPT));
+      left.addAll(interrupted(before.failed().with(Mark.KEPT), restarts));
     }
     if (before.code() != null && !before.code().quarantines() && code.quarantines()) {
       left.add(

@@ -58,8 +58,11 @@ public final class KilledProcess {
     try (Millrace millrace =
         Disturbance.install(project(Path.of(args[0]), Integer.parseInt(args[1])), () -> signal)
             .build()) {
+      RunOptions options = RunOptions.ALL.maintaining(MaintainMode.ALWAYS);
       do {
-        RunResult result = millrace.run(RunOptions.ALL.maintaining(MaintainMode.ALWAYS));
+        RunResult result = millrace.run(options);
+        // A project that is current would write nothing more, and never come to the moment.
+        options = options.forced();
         if (!result.succeeded()) {
           throw new AssertionError(result);
         }

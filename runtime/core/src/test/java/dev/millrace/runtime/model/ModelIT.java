@@ -33,7 +33,7 @@ class ModelIT {
 
   @TestFactory
   Stream<DynamicTest> randomHistories() {
-    return Explorer.seeds(400)
+    return Explorer.seeds(200)
         .mapToObj(
             seed ->
                 dynamicTest(

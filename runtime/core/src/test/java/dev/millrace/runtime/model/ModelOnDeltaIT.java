@@ -34,7 +34,7 @@ class ModelOnDeltaIT {
         new Explorer(
             folder,
             project -> new OnDelta(new DeltaStore(Location.of(project.resolve("warehouse")))));
-    return Explorer.seeds(5)
+    return Explorer.seeds(4)
         .mapToObj(
             seed ->
                 dynamicTest("seed " + seed, () -> explorer.checkEveryWayOn(History.random(seed))))

@@ -48,6 +48,10 @@ class ModelTest {
                 false,
                 "RUN(0) LAND(608) EXPIRE(574) ANSWER(481) OUTSIDER_DELETES(116) RENAME_DATASET(0) SWITCH_BRANCH(0) ANSWER(675) RESTORE(532)"),
             history(
+                Shape.BATCHES, false, "RUN(0)@10 REPLACE_INPUT(624) RUN(0) EDIT_SHAPE(260) RUN(0)"),
+            history(Shape.PAGES, false, "RUN(0)@16 ANSWER(831)@17 SWITCH_BRANCH(0) RUN(0)"),
+            history(Shape.PAGES, false, "RUN(0)@11 ANSWER(894)@26 FULL_REFRESH(0)@17 RUN(0)"),
+            history(
                 Shape.HISTORY,
                 true,
                 "RUN(0) LAND(551) MOVE_FILE(747) REPLACE_INPUT(504) ANSWER(985)"),
