@@ -100,7 +100,11 @@ record Build(Code code, Contents base, List<Row> given, Position position, Set<M
     List<Ledger> left = new ArrayList<>(List.of(before, before.withFailed(null), finished()));
     // Keeping batches, and judging a new check, are commits of their own.
     if (before.failed() != null && marks.contains(Mark.KEPT)) {
-      left.addAll(interrupted(before.failed().with(Mark.KEPT), restarts));
+      Ledger batches = before.failed();
+      left.addAll(
+          interrupted(
+              new Ledger(batches.code(), batches.contents(), batches.position(), marks, null),
+              restarts));
     }
     if (before.code() != null && !before.code().quarantines() && code.quarantines()) {
       left.add(

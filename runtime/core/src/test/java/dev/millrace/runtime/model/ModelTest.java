@@ -51,6 +51,7 @@ class ModelTest {
                 Shape.BATCHES, false, "RUN(0)@10 REPLACE_INPUT(624) RUN(0) EDIT_SHAPE(260) RUN(0)"),
             history(Shape.PAGES, false, "RUN(0)@16 ANSWER(831)@17 SWITCH_BRANCH(0) RUN(0)"),
             history(Shape.PAGES, false, "RUN(0)@11 ANSWER(894)@26 FULL_REFRESH(0)@17 RUN(0)"),
+            history(Shape.PAGES, false, "RUN(0)@13 OUTSIDER_INSERTS(0) ANSWER(381)@4 RUN(0)"),
             history(
                 Shape.HISTORY,
                 true,
