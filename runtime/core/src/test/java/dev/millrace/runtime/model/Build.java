@@ -98,6 +98,13 @@ record Build(Code code, Contents base, List<Row> given, Position position, Set<M
   List<Ledger> interrupted(Ledger before, boolean restarts) {
     Set<Mark> ofBatches = restarts ? Set.of(Mark.RESTARTED) : marks;
     List<Ledger> left = new ArrayList<>(List.of(before, before.withFailed(null), finished()));
+    // A rebuild's first batch wipes all that came after the last finished build, as it was asked
+    // to.
+    if (restarts && before.beforeBatches() != null) {
+      interrupted(before.beforeBatches(), true).stream()
+          .filter(ledger -> ledger.failed() != null)
+          .forEach(left::add);
+    }
     // Keeping batches, and judging a new check, are commits of their own.
     if (before.failed() != null && marks.contains(Mark.KEPT)) {
       Ledger batches = before.failed();
