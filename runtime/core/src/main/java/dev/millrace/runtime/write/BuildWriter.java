@@ -115,43 +115,44 @@ public final class BuildWriter implements AutoCloseable {
     return datasets.get(dataset).rows();
   }
 
-  /** Checks one batch and commits it with its rejects, and with a cursor if there is one. */
+  /**
+   * Checks one batch and commits it with its rejects, and with a cursor if there is one. Every
+   * dataset records it, so that all of them are taken back, kept or restored together.
+   */
   public void emit(Proposal batch, @Nullable Map<String, String> cursor) {
     if (batch.rows().keySet().stream()
         .anyMatch(name -> effect(output(name), WriteMode.APPEND) == Effect.KEEP)) {
       return;
     }
-    datasets.forkIfKept();
+    // Even rows that are replaced must be there to go back to.
+    datasets.fork();
     Map<DatasetWriter, DatasetWriter.Write> writes = new LinkedHashMap<>();
     batch.rows().forEach((name, rows) -> stage(output(name), rows, batch, null, false, writes));
     stageRejects(batch, null, writes);
-    if (cursor == null) {
-      Build open =
-          build.at(
-              hasCursor
-                  ? Build.Stage.OPEN_REPEATABLE
-                  : decision.scope() == Decision.Scope.REBUILD
-                      ? Build.Stage.OPEN_REBUILDING
-                      : Build.Stage.OPEN);
-      datasets.commit(
+    if (cursor != null) {
+      hasCursor = true;
+      build = build.ending(true, cursor);
+      Build from = decision.from();
+      commitAll(
           writes,
-          (dataset, change) ->
-              Optional.ofNullable(change).map(unused -> part(dataset, change, open, batch)),
-          null,
-          false);
-      return;
+          build
+              .at(Build.Stage.RESUMABLE)
+              .reading(from == null ? Map.of() : from.inputs())
+              .with(build.provenance().holding("the batches of a run that failed")),
+          batch,
+          null);
+    } else if (writes.values().stream().anyMatch(write -> write.change() != null)) {
+      commitAll(writes, build.at(openStage()), batch, null);
     }
-    hasCursor = true;
-    build = build.ending(true, cursor);
-    Build from = decision.from();
-    commitAll(
-        writes,
-        build
-            .at(Build.Stage.RESUMABLE)
-            .reading(from == null ? Map.of() : from.inputs())
-            .with(build.provenance().holding("the batches of a run that failed")),
-        batch,
-        null);
+  }
+
+  private Build.Stage openStage() {
+    if (hasCursor) {
+      return Build.Stage.OPEN_REPEATABLE;
+    }
+    return decision.scope() == Decision.Scope.REBUILD
+        ? Build.Stage.OPEN_REBUILDING
+        : Build.Stage.OPEN;
   }
 
   /**
@@ -332,7 +333,7 @@ public final class BuildWriter implements AutoCloseable {
     }
     datasets.commit(
         writes,
-        (dataset, change) -> Optional.of(part(dataset, change, reached, given)),
+        (dataset, change) -> part(dataset, change, reached, given),
         claimedState,
         reached.stage() == Build.Stage.FINISHED);
   }
@@ -341,7 +342,7 @@ public final class BuildWriter implements AutoCloseable {
    * The first commit accepts the rows as the decision found them. A later one notices another
    * writer.
    */
-  private Manifest.Part part(
+  private Optional<Manifest.Part> part(
       DatasetWriter dataset, @Nullable TableChange change, Build reached, Proposal given) {
     Role role =
         outputs.values().stream()
@@ -350,20 +351,26 @@ public final class BuildWriter implements AutoCloseable {
             .map(output -> role(output, appends(output, given)))
             .orElse(Role.SIDE);
     DatasetState state = dataset.own();
-    // Each build has a version of each output, by which it can be restored.
+    boolean isOpen = reached.stage().isOpen();
+    if (isOpen && change == null && state.table() == null) {
+      return Optional.empty();
+    }
+    // A build is restored by a version of each output, and an open one must spare the last record.
+    boolean needsVersion = isOpen ? state.open() == null : role.mode() != null;
     TableChange versioned =
-        change == null && role.mode() != null && state.table() != null
+        change == null && needsVersion && state.table() != null
             ? new TableChange(
                 state.version(), TableChange.Operation.APPEND, List.of(), List.of(), null)
             : change;
-    return state.part(
-        versioned,
-        reached,
-        role,
-        (written.add(dataset.name()) && !dataset.wasFoundIntact())
-            || dataset.isCleared()
-            || state.isUndisturbed(),
-        List.of());
+    return Optional.of(
+        state.part(
+            versioned,
+            reached,
+            role,
+            (written.add(dataset.name()) && !dataset.wasFoundIntact())
+                || dataset.isCleared()
+                || state.isUndisturbed(),
+            List.of()));
   }
 
   /** A handle that is left unwritten goes on as it last chose. */

@@ -51,11 +51,18 @@ final class Destinations implements AutoCloseable {
     return writers.values();
   }
 
-  /** Gives a branch its own copy of all the datasets, if any of main's is to be added to. */
+  /** Calls {@link #fork} if any of main's datasets is to be added to. */
   void forkIfKept() {
+    if (all().stream().anyMatch(writer -> writer.state().inherited() && !writer.isCleared())) {
+      fork();
+    }
+  }
+
+  /** Gives a branch its own copy of all the datasets. */
+  void fork() {
     List<DatasetWriter> inherited =
         all().stream().filter(writer -> writer.state().inherited()).toList();
-    if (inherited.stream().anyMatch(writer -> !writer.isCleared())) {
+    if (!inherited.isEmpty()) {
       gate.commit(
           new Manifest(inherited.stream().map(writer -> Fork.part(writer.state())).toList()),
           false);

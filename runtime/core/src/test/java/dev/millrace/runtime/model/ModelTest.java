@@ -59,7 +59,15 @@ class ModelTest {
             history(
                 Shape.CURSOR,
                 false,
-                "SWITCH_BRANCH(0) RUN(0) SWITCH_BRANCH(0) RUN(0) EDIT_CODE(0) ADD_CHECK(0) ANSWER(967) SWITCH_BRANCH(0) ANSWER(45)"))
+                "SWITCH_BRANCH(0) RUN(0) SWITCH_BRANCH(0) RUN(0) EDIT_CODE(0) ADD_CHECK(0) ANSWER(967) SWITCH_BRANCH(0) ANSWER(45)"),
+            history(
+                Shape.PAGES,
+                false,
+                "RUN(0) FULL_REFRESH(0) ADD_CHECK(0) RUN(0)@6 OPTIMIZE(465) OUTSIDER_INSERTS(0) RESTORE(877)"),
+            history(
+                Shape.BATCHES,
+                true,
+                "ADD_CHECK(0) RUN(0) EXPIRE(6) SWITCH_BRANCH(0) ALLOW_RETENTION(0) ANSWER(29)@13 ANSWER(848) RUN(0)"))
         .map(this::check);
   }
 
