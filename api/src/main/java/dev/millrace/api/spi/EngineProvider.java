@@ -32,7 +32,10 @@ public interface EngineProvider {
 
   Capabilities capabilities();
 
-  /** Why the engine cannot be used in this process, if it cannot. Planning reports it. */
+  /**
+   * Why the engine cannot start in this process, if it cannot. It is asked only when there is work
+   * for it.
+   */
   default Optional<String> obstacle() {
     return Optional.empty();
   }

@@ -97,8 +97,7 @@ final class Workspace implements AutoCloseable {
             this::tableCatalog);
     this.listeners =
         Stream.concat(
-                ServiceLoader.load(ListenerProvider.class, ListenerProvider.class.getClassLoader())
-                    .stream()
+                ServiceLoader.load(ListenerProvider.class, settings.classLoader).stream()
                     .map(ServiceLoader.Provider::get),
                 settings.listeners.stream())
             .map(provider -> provider.open(settings.baseFolder, secrets))

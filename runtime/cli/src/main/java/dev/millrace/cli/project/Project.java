@@ -34,7 +34,7 @@ public final class Project {
   private final Path cache;
   private final List<Path> libraries = new ArrayList<>();
   private final List<Path> engines = new ArrayList<>();
-  private final List<Path> builtInEngines = new ArrayList<>();
+  private final List<Path> ownJars = new ArrayList<>();
 
   /** Loaded code. The entries are the user's jars and class folders, without engines. */
   public record Code(
@@ -102,8 +102,8 @@ public final class Project {
   /** Adds the engines of the installation that this process runs from. */
   public void addInstallation(Path home) {
     for (File jar : requireNonNull(home.resolve("lib").toFile().listFiles())) {
-      if (jar.getName().startsWith("millrace-engine-")) {
-        builtInEngines.add(jar.toPath());
+      if (jar.getName().startsWith("millrace-")) {
+        ownJars.add(jar.toPath());
       }
     }
     if (Files.isDirectory(home.resolve("engines"))) {
@@ -223,8 +223,7 @@ public final class Project {
   private Code load(
       List<Path> compiled, @Nullable Path compiledSources, Set<String> pipelines, SqlFiles sql) {
     List<Path> entries = concat(compiled, libraries);
-    ClassLoader loader =
-        new ProjectLoader(concat(entries, engines), compiledSources, builtInEngines);
+    ClassLoader loader = new ProjectLoader(concat(entries, engines), compiledSources, ownJars);
     List<Class<?>> classes = new ArrayList<>();
     for (String name : pipelines) {
       try {

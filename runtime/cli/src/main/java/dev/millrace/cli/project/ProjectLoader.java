@@ -1,6 +1,5 @@
 package dev.millrace.cli.project;
 
-import dev.millrace.api.spi.EngineProvider;
 import java.io.File;
 import java.io.IOException;
 import java.net.URL;
@@ -15,26 +14,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * Loads a project's classes and engines. A search that Millrace's own class path cannot answer
  * makes Java index its two hundred jars, which is a fifth of a short command. So the two searches
- * that every command makes, for the compiled sources and for engines, go straight to their places.
+ * that every command makes, for the compiled sources and for engines and listeners, go straight to
+ * their places.
  */
 final class ProjectLoader extends URLClassLoader {
-  private static final String ENGINES = "META-INF/services/" + EngineProvider.class.getName();
+  private static final String SERVICES = "META-INF/services/dev.millrace.";
 
   static {
     registerAsParallelCapable();
   }
 
   private final @Nullable Path compiledSources;
-  private final List<Path> builtInEngines;
+  private final List<Path> ownJars;
 
   /**
-   * {@code compiledSources} is the first entry, if there are any. {@code builtInEngines} are all
-   * the engines' jars on Millrace's own class path, or none when that is not known.
+   * {@code compiledSources} is the first entry, if there are any. {@code ownJars} are Millrace's
+   * own jars, or none when that is not known.
    */
-  ProjectLoader(List<Path> entries, @Nullable Path compiledSources, List<Path> builtInEngines) {
+  ProjectLoader(List<Path> entries, @Nullable Path compiledSources, List<Path> ownJars) {
     super(ClassPaths.urls(entries), ProjectLoader.class.getClassLoader());
     this.compiledSources = compiledSources;
-    this.builtInEngines = builtInEngines;
+    this.ownJars = ownJars;
   }
 
   @Override
@@ -55,10 +55,10 @@ final class ProjectLoader extends URLClassLoader {
 
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
-    if (!name.equals(ENGINES) || builtInEngines.isEmpty()) {
+    if (!name.startsWith(SERVICES) || ownJars.isEmpty()) {
       return super.getResources(name);
     }
-    try (URLClassLoader builtIn = new URLClassLoader(ClassPaths.urls(builtInEngines), null)) {
+    try (URLClassLoader builtIn = new URLClassLoader(ClassPaths.urls(ownJars), null)) {
       List<URL> found = new ArrayList<>(Collections.list(builtIn.findResources(name)));
       found.addAll(Collections.list(findResources(name)));
       return Collections.enumeration(found);

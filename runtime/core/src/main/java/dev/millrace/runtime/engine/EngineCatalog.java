@@ -65,11 +65,6 @@ public final class EngineCatalog {
                 + " Upgrade Millrace, or use an older build of the engine.");
         return;
       }
-      Optional<String> obstacle = provider.obstacle();
-      if (obstacle.isPresent()) {
-        unusable.put(name, obstacle.get());
-        return;
-      }
       requireNonNull(provider.capabilities(), "it declares no capabilities");
       requireNonNull(provider.frameType(), "its frame type is null");
       EngineProvider other = usable.remove(name);
@@ -118,9 +113,13 @@ public final class EngineCatalog {
         .findFirst();
   }
 
-  /** Why each other engine cannot be used. */
+  /** Why each other engine cannot be loaded, and why any of these cannot start. */
   public List<String> problems() {
-    return Stream.concat(unusable.values().stream(), broken.stream()).toList();
+    Stream<String> obstacles =
+        usable.values().stream().flatMap(provider -> provider.obstacle().stream());
+    return Stream.of(unusable.values().stream(), obstacles, broken.stream())
+        .flatMap(each -> each)
+        .toList();
   }
 
   /** Why {@link #find} gives nothing for this name, and the way out. */

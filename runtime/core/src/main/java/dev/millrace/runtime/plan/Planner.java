@@ -53,6 +53,11 @@ public final class Planner {
     Schemas schemas = new Schemas(graph, wanted);
     List<Problem> problems = new ArrayList<>(graph.problems());
     Map<Step, Map<String, Plan>> outputs = schemas.learn(problems);
+    graph.steps().stream()
+        .filter(step -> graph.problems().isEmpty() && wanted.test(step))
+        .map(Step::engine)
+        .distinct()
+        .forEach(engine -> engine.obstacle().map(Problem::of).ifPresent(problems::add));
     if (!problems.isEmpty()) {
       throw new PlanningException(subject(graph.request()), problems.stream().distinct().toList());
     }

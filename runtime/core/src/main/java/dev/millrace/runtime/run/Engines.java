@@ -26,6 +26,12 @@ public final class Engines implements AutoCloseable {
   }
 
   private CompletableFuture<Engine<?>> open(EngineProvider provider) {
+    provider
+        .obstacle()
+        .ifPresent(
+            obstacle -> {
+              throw new MillraceException(obstacle);
+            });
     EngineRequest request = requests.apply(provider);
     return CompletableFuture.supplyAsync(
         () -> provider.open(request),
