@@ -24,12 +24,21 @@ public final class Optimizer {
 
   /** A plan with the same columns and rows. Shared parts stay shared. Safe at any depth. */
   public static Plan optimize(Plan plan, Estimator estimator) {
+    Plan pushed = pushDown(plan, estimator);
+    return WantedGroups.narrow(
+        WantedRows.filterShared(pushed)
+            .map(filtered -> pushDown(filtered, estimator))
+            .orElse(pushed),
+        estimator);
+  }
+
+  private static Plan pushDown(Plan plan, Estimator estimator) {
     Optimizer optimizer = new Optimizer(estimator);
     Set<Plan> shared = Sharing.sharedNodes(plan);
     plan.nodes().stream()
         .filter(shared::contains)
         .forEach(node -> optimizer.finished.put(node, optimizer.rewrite(node)));
-    return WantedGroups.narrow(optimizer.rewrite(plan), estimator);
+    return optimizer.rewrite(plan);
   }
 
   private record Pending(Step step, List<Plan> results) {}

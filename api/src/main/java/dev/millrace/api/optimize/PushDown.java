@@ -7,6 +7,7 @@ import dev.millrace.api.plan.Term;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -33,7 +34,14 @@ record PushDown(List<Term> conditions, Predicate<Plan> isShared, Estimator estim
 
   @Override
   public Step project(Plan.Project project) {
-    return past(project, project.terms(), Terms.span(0, project.terms().size()));
+    BitSet safe = new BitSet();
+    BitSet read = Terms.columns(conditions);
+    read.stream()
+        .filter(column -> !Fallibility.canFail(project.terms().get(column)))
+        .forEach(safe::set);
+    // A condition on no column passes too.
+    safe.set(project.terms().size());
+    return past(project, project.terms(), safe);
   }
 
   @Override
@@ -107,22 +115,22 @@ record PushDown(List<Term> conditions, Predicate<Plan> isShared, Estimator estim
     return past(explode, Terms.allColumns(input), Terms.span(0, input.size()));
   }
 
-  /**
-   * Moves below the node those conditions that read only {@code passable}, given their definitions.
-   */
+  /** Moves below the node what the conditions say of {@code passable}, given their definitions. */
   private Step past(Plan.Unary node, List<Term> definitions, BitSet passable) {
     List<Term> below = new ArrayList<>();
     List<Term> above = new ArrayList<>();
     for (Term condition : conditions) {
-      Term inlined =
-          !passable.isEmpty() && Terms.readsOnly(condition, passable)
-              ? Terms.inline(condition, definitions)
-              : null;
-      if (inlined != null
-          && !Fallibility.canFail(inlined)
-          && size(inlined) <= Math.max(LARGEST_INLINED, size(condition))) {
-        below.addAll(Conditions.split(inlined));
-      } else {
+      Optional<Term> passing =
+          passable.isEmpty()
+              ? Optional.empty()
+              : Conditions.implied(condition, passable)
+                  .map(implied -> Terms.inline(implied, definitions))
+                  .filter(
+                      inlined ->
+                          !Fallibility.canFail(inlined)
+                              && size(inlined) <= Math.max(LARGEST_INLINED, size(condition)));
+      passing.map(Conditions::split).ifPresent(below::addAll);
+      if (passing.isEmpty() || !Terms.readsOnly(condition, passable)) {
         above.add(condition);
       }
     }

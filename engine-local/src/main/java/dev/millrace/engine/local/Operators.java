@@ -170,8 +170,7 @@ final class Operators implements Plan.Visitor<Flow> {
   }
 
   private Flow read(Plan.Scan scan, Term condition) {
-    return new Filtering(filters, condition, terms)
-        .apply(Scans.read(scan, condition, filters, workers));
+    return Scans.read(scan, condition, filters, terms, workers);
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.millrace.api.plan.Term;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Split;
+import dev.millrace.engine.local.filter.Filtering;
 import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Morsel;
@@ -19,12 +20,14 @@ import java.util.List;
 final class Scans {
   private Scans() {}
 
-  /** The scan's rows, less any that the source can tell will fail the condition or a filter. */
-  static Flow read(Plan.Scan scan, Term condition, List<KeyFilter> filters, Workers workers) {
+  /** The terms over the scan's rows that pass the condition, less some that fail a filter. */
+  static Flow read(
+      Plan.Scan scan, Term condition, List<KeyFilter> filters, List<Term> terms, Workers workers) {
     SelectedColumns columns = (SelectedColumns) scan.source();
+    Filtering filtering = new Filtering(filters, condition, terms);
     if (columns.source() instanceof MemorySource memory) {
       // Its splits are its batches, and one of them may hold everything.
-      return KeptRows.flowOf(memory.kept(), columns.positions()).bundled(workers);
+      return filtering.apply(KeptRows.flowOf(memory.kept(), columns.positions()).bundled(workers));
     }
     List<Term> hints = Terms.conjuncts(condition);
     hints.removeIf(Fallibility::canFail);
@@ -32,7 +35,9 @@ final class Scans {
     List<Split> splits =
         columns.splits(new ScanRequest(ScanRequest.all(scan.schema()).columns(), hints));
     return new Flow(
-            splits.stream().map(split -> new Morsel(split.estimatedBytes(), split::open)).toList())
+            splits.stream()
+                .map(split -> new Morsel(split.estimatedBytes(), () -> filtering.open(split)))
+                .toList())
         .bundled(workers);
   }
 }

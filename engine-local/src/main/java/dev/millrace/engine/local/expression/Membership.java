@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** IN: whether each value is among some literals. */
 final class Membership implements UnaryOperator<Vector> {
+  /** Comparing with each of this many costs less than the mispredicted branches of a search. */
+  private static final int MOST_COMPARED = 12;
+
   private final Type type;
   private final boolean hasNull;
   private final Set<Object> keys = new HashSet<>();
@@ -40,7 +43,13 @@ final class Membership implements UnaryOperator<Vector> {
   public Vector apply(Vector vector) {
     boolean[] found = new boolean[vector.size()];
     long[] longs = CastLoops.longs(vector);
-    if (numbers != null && longs != null) {
+    if (numbers != null && longs != null && numbers.length <= MOST_COMPARED) {
+      for (long number : numbers) {
+        for (int row = 0; row < found.length; row++) {
+          found[row] |= longs[row] == number;
+        }
+      }
+    } else if (numbers != null && longs != null) {
       for (int row = 0; row < found.length; row++) {
         found[row] = Arrays.binarySearch(numbers, longs[row]) >= 0;
       }

@@ -42,7 +42,8 @@ enum TermCompiler {
   private Kernel call(Term.Call call) {
     return switch (call.function()) {
       case AND, OR -> new Logic(call, this);
-      case CASE, COALESCE -> new Choice(call, this);
+      case CASE -> Pick.suits(call) ? new Pick(call, this) : new Choice(call, this);
+      case COALESCE -> new Choice(call, this);
       case NOT -> batchWise(call, Logic::not);
       case IS_NULL -> batchWise(call, Logic::isNull);
       case IS_NOT_NULL -> batchWise(call, vector -> Logic.not(Logic.isNull(vector)));

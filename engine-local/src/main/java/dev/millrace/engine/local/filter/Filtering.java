@@ -1,75 +1,120 @@
 package dev.millrace.engine.local.filter;
 
 import dev.millrace.api.batch.Batch;
+import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.batch.PendingBatch;
+import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
+import dev.millrace.api.spi.Split;
 import dev.millrace.engine.local.expression.Kernels;
 import dev.millrace.engine.local.expression.Selector;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.term.Projection;
 import dev.millrace.engine.local.vector.Spare;
 import dev.millrace.engine.local.vector.Vectors;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.List;
-import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
-/** Applies key filters and a condition, and then computes terms, copying each kept value once. */
+/**
+ * Applies key filters and a condition, and then computes terms, taking each value as late as it
+ * can.
+ */
 public final class Filtering {
   /** A key filter that lets most of this many rows through is not worth its time. */
   private static final int TRIAL_ROWS = 16_384;
 
+  /** Conjuncts that need no other columns than the first of them does. */
+  private record Stage(int[] columns, Selector condition) {}
+
   private final List<KeyFilter> filters;
-  private final @Nullable Selector condition;
-  private final List<Integer> tested;
+  private final List<Stage> stages = new ArrayList<>();
+  private final int[] read;
   private final Projection outputs;
+  private final Schema schema;
 
   public Filtering(List<KeyFilter> filters, Term condition, List<Term> outputs) {
-    BitSet used = condition.columns();
     this.filters = filters;
-    this.condition =
-        condition.equals(Terms.TRUE) ? null : Kernels.selector(Terms.onto(used).apply(condition));
-    this.tested = used.stream().boxed().toList();
-    this.outputs = new Projection(outputs);
+    BitSet used = Terms.columns(outputs);
+    this.read = used.stream().toArray();
+    this.outputs = new Projection(outputs.stream().map(Terms.onto(used)).toList());
+    this.schema = Projection.schemaOf(outputs);
+    List<Term> conjuncts = Terms.conjuncts(condition);
+    for (int from = 0, to = 0; from < conjuncts.size(); from = to) {
+      BitSet columns = conjuncts.get(from).columns();
+      while (to < conjuncts.size() && Terms.readsOnly(conjuncts.get(to), columns)) {
+        to++;
+      }
+      stages.add(
+          new Stage(
+              columns.stream().toArray(),
+              Kernels.selector(Terms.onto(columns).apply(Terms.and(conjuncts.subList(from, to))))));
+    }
   }
 
   public Flow apply(Flow input) {
-    return filters.isEmpty() && condition == null
-        ? input.map(() -> outputs::apply)
-        : input.map(Step::new);
+    return input.map(
+        () -> {
+          Step step = new Step();
+          return batch -> step.apply(PendingBatch.of(batch));
+        });
   }
 
-  private final class Step implements UnaryOperator<Batch> {
-    private final long[] offered = new long[filters.size()];
-    private final long[] passed = new long[filters.size()];
-    private final Spare spare = new Spare();
+  /**
+   * The few rows that pass of each batch are put together, as later steps cost time for each batch.
+   */
+  public BatchReader open(Split split) {
+    BatchReader rows = split.open(new Step());
+    return filters.isEmpty() && stages.isEmpty() ? rows : new FullBatches(rows, schema);
+  }
 
-    @Override
-    public Batch apply(Batch batch) {
-      int[] rows = spare.ints(batch.rows());
-      if (!filters.isEmpty()) {
-        Vectors.range(0, batch.rows(), rows);
-      }
-      int count = batch.rows();
-      for (int i = 0; i < offered.length; i++) {
-        if (offered[i] < TRIAL_ROWS || passed[i] < offered[i] * 0.8) {
-          offered[i] += count;
-          count = filters.get(i).keys().retain(batch.column(filters.get(i).column()), rows, count);
-          passed[i] += count;
-        }
-      }
-      if (condition != null && count > 0) {
-        count = select(condition, batch.select(tested), rows, count);
-      }
-      return count == 0 ? new Batch(0, List.of()) : outputs.apply(batch, rows, count);
+  private static final class Trial {
+    final KeyFilter filter;
+    long offered;
+    long passed;
+
+    Trial(KeyFilter filter) {
+      this.filter = filter;
     }
 
-    private int select(Selector selector, Batch batch, int[] rows, int count) {
-      if (count == batch.rows()) {
-        return selector.select(batch, rows);
+    double share() {
+      return (double) passed / (double) Math.max(1, offered);
+    }
+  }
+
+  private final class Step implements Function<PendingBatch, Batch> {
+    private final List<Trial> trials = new ArrayList<>(filters.stream().map(Trial::new).toList());
+    private final Spare spareRows = new Spare();
+    private final Spare spareChosen = new Spare();
+
+    @Override
+    public Batch apply(PendingBatch batch) {
+      int count = batch.rows();
+      int[] rows = Vectors.range(0, count, spareRows.ints(count));
+      trials.removeIf(trial -> trial.offered >= TRIAL_ROWS && trial.share() >= 0.8);
+      trials.sort(Comparator.comparingDouble(Trial::share));
+      for (int i = 0; i < trials.size() && count > 0; i++) {
+        Trial trial = trials.get(i);
+        trial.offered += count;
+        count = trial.filter.keys().retain(batch.take(trial.filter.column(), rows, count), rows);
+        trial.passed += count;
       }
-      int[] chosen = new int[count];
-      int kept = selector.select(batch.take(rows, count), chosen);
+      for (int i = 0; i < stages.size() && count > 0; i++) {
+        count = select(stages.get(i), batch, rows, count);
+      }
+      return count == 0 ? new Batch(0, List.of()) : outputs.apply(batch.take(read, rows, count));
+    }
+
+    private int select(Stage stage, PendingBatch batch, int[] rows, int count) {
+      Batch tested = batch.take(stage.columns(), rows, count);
+      if (count == batch.rows()) {
+        return stage.condition().select(tested, rows);
+      }
+      int[] chosen = spareChosen.ints(count);
+      int kept = stage.condition().select(tested, chosen);
       for (int i = 0; i < kept; i++) {
         rows[i] = rows[chosen[i]];
       }

@@ -76,34 +76,33 @@ public final class KeySet {
   }
 
   /**
-   * Keeps those of the first {@code count} rows whose key may be in the set, and returns how many.
+   * Keeps those of the rows, one for each key, whose key may be in the set, and returns how many.
    */
-  int retain(Vector keys, int[] rows, int count) {
+  int retain(Vector keys, int[] rows) {
+    int count = keys.size();
     int kept = 0;
     if (keys instanceof IntVector ints) {
       int[] values = ints.values();
       for (int i = 0; i < count; i++) {
-        int row = rows[i];
-        rows[kept] = row;
-        kept += test(values[row]);
+        rows[kept] = rows[i];
+        kept += test(values[i]);
       }
     } else {
       long[] values = ((LongVector) keys).values();
       for (int i = 0; i < count; i++) {
-        int row = rows[i];
-        rows[kept] = row;
-        kept += test(values[row]);
+        rows[kept] = rows[i];
+        kept += test(values[i]);
       }
     }
     return kept;
   }
 
+  /** Free of branches, since keys in and out of the bounds come in any order. */
   private int test(long key) {
-    if (key < lowest || key > highest) {
-      return 0;
-    }
     long bit = bitOf(key);
-    return (int) (bits[(int) (bit >>> 6)] >>> bit) & 1;
+    long word = bit >>> 6;
+    long isInside = (word - bits.length) >> 63;
+    return (int) ((bits[(int) (word & isInside)] >>> bit) & isInside & 1);
   }
 
   private long bitOf(long key) {

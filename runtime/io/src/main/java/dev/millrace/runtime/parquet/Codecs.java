@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.compression.CompressionCodecFactory;
+import org.apache.parquet.compression.CompressionCodecFactory.BytesInputCompressor;
 import org.apache.parquet.conf.PlainParquetConfiguration;
 import org.apache.parquet.hadoop.CodecFactory;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
@@ -16,6 +17,13 @@ import org.xerial.snappy.Snappy;
  * parquet-java's way to them starts Hadoop and copies each page twice.
  */
 final class Codecs implements CompressionCodecFactory {
+  private final boolean reusesPages;
+
+  /** With {@code reusesPages}, a column's page is valid only until its next one is read. */
+  Codecs(boolean reusesPages) {
+    this.reusesPages = reusesPages;
+  }
+
   /** A page's bytes, without a copy where they already lie in one array. */
   static ByteBuffer buffer(BytesInput bytes) throws IOException {
     return bytes.size() == 0
@@ -42,20 +50,31 @@ final class Codecs implements CompressionCodecFactory {
   @Override
   public void release() {}
 
-  private record Decompressor(CompressionCodecName codec) implements BytesInputDecompressor {
+  /** parquet-java asks for one for each column. */
+  private final class Decompressor implements BytesInputDecompressor {
+    private final CompressionCodecName codec;
+    private byte[] page = {};
+
+    Decompressor(CompressionCodecName codec) {
+      this.codec = codec;
+    }
+
     @Override
     public BytesInput decompress(BytesInput bytes, int size) throws IOException {
       if (codec == CompressionCodecName.UNCOMPRESSED) {
         return bytes;
       }
-      byte[] page = new byte[Math.addExact(size, HybridDecoder.SLACK)];
-      if (size > 0 && expand(bytes, page, size) != size) {
+      int length = Math.addExact(size, HybridDecoder.SLACK);
+      if (!reusesPages || page.length < length) {
+        page = new byte[length];
+      }
+      if (size > 0 && expand(bytes, size) != size) {
         throw new IOException("a page does not have the size that its header gives");
       }
       return BytesInput.from(page, 0, size);
     }
 
-    private long expand(BytesInput bytes, byte[] page, int size) throws IOException {
+    private long expand(BytesInput bytes, int size) throws IOException {
       ByteBuffer packed = buffer(bytes);
       byte[] data = packed.array();
       int from = packed.arrayOffset();

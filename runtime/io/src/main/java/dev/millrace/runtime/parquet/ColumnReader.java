@@ -11,4 +11,9 @@ interface ColumnReader {
   }
 
   Vector read(int rows);
+
+  /** Of the next rows, those at the first {@code count} positions, which ascend. */
+  default Vector read(int rows, int[] positions, int count) {
+    return read(rows).take(positions, count);
+  }
 }

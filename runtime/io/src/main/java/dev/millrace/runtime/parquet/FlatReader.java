@@ -8,8 +8,9 @@ import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.util.function.IntFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.parquet.bytes.ByteBufferInputStream;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -34,15 +35,24 @@ final class FlatReader implements ColumnReader {
   private final Type type;
 
   private @Nullable Vector dictionary;
+  private final Presence presence = new Presence();
+  private int[] everyRow = {};
   private int[] scratch = {};
-
   private int leftInPage;
+  private boolean isCoded;
 
-  /** Gives the page's next values that are not null. */
-  private @Nullable IntFunction<Vector> values;
+  /** The page's values that are not null. */
+  private @Nullable PageValues values;
 
-  /** Gives the null flags of the page's next rows, or null when none is set. */
-  private IntFunction<boolean @Nullable []> nullFlags = rows -> null;
+  /**
+   * Sets a bit for each of the page's next rows that is not null, unless the column has no nulls.
+   */
+  private @Nullable ObjIntConsumer<long[]> levels;
+
+  private interface PageValues {
+    /** Of the next {@code total} values, all or those at positions that never fall. */
+    Vector read(int total, int @Nullable [] positions, int count);
+  }
 
   FlatReader(
       org.apache.parquet.schema.Type stored,
@@ -86,31 +96,53 @@ final class FlatReader implements ColumnReader {
 
   @Override
   public Vector read(int rows) {
+    if (everyRow.length < rows) {
+      everyRow = IntStream.range(0, rows).toArray();
+    }
+    return read(rows, everyRow, rows);
+  }
+
+  @Override
+  public Vector read(int rows, int[] wanted, int count) {
     leftInPage -= rows;
-    boolean[] nulls = nullFlags.apply(rows);
-    if (nulls == null) {
-      return requireNonNull(values).apply(rows);
+    if (scratch.length < count) {
+      scratch = new int[rows];
     }
+    PageValues page = requireNonNull(values);
+    if (levels != null) {
+      presence.load(rows, levels);
+    }
+    if (levels == null || presence.values() == rows) {
+      return page.read(rows, count == rows ? null : wanted, count);
+    }
+    if (presence.values() == 0) {
+      return Vector.repeat(type, null, count);
+    }
+    boolean[] nulls = presence.locate(wanted, count, scratch);
+    if (isCoded) {
+      return Spreading.flagged(nulls, page.read(presence.values(), scratch, count));
+    }
+    // A neighbour's text may be long, so nulls get none.
     int present = 0;
-    for (boolean isNull : nulls) {
-      present += isNull ? 0 : 1;
+    for (int i = 0; i < count; i++) {
+      scratch[present] = scratch[i];
+      present += nulls[i] ? 0 : 1;
     }
-    return present == 0
-        ? Vector.repeat(type, null, rows)
-        : Spreading.over(nulls, requireNonNull(values).apply(present));
+    Vector found =
+        page.read(presence.values(), present == presence.values() ? null : scratch, present);
+    return present == 0 ? Vector.repeat(type, null, count) : Spreading.over(nulls, found);
   }
 
   private void start(DataPageV1 page) throws IOException {
     ByteBufferInputStream bytes = ByteBufferInputStream.wrap(Codecs.buffer(page.getBytes()));
     if (column.getMaxDefinitionLevel() > 0 && leftInPage > 0) {
       if (page.getDlEncoding() == Encoding.RLE) {
-        nullFlags =
-            new HybridDecoder(bytes.slice(BytesUtils.readIntLittleEndian(bytes)), 1)::readZeros;
+        levels = new HybridDecoder(bytes.slice(BytesUtils.readIntLittleEndian(bytes)), 1)::readBits;
       } else {
-        ValuesReader levels =
+        ValuesReader reader =
             page.getDlEncoding().getValuesReader(column, ValuesType.DEFINITION_LEVEL);
-        levels.initFromPage(leftInPage, bytes);
-        nullFlags = rows -> zeros(levels, rows);
+        reader.initFromPage(leftInPage, bytes);
+        levels = (words, rows) -> readBits(reader, words, rows);
       }
     }
     startValues(page.getValueEncoding(), bytes.slice(bytes.available()));
@@ -118,7 +150,7 @@ final class FlatReader implements ColumnReader {
 
   private void start(DataPageV2 page) throws IOException {
     if (column.getMaxDefinitionLevel() > 0) {
-      nullFlags = new HybridDecoder(Codecs.buffer(page.getDefinitionLevels()), 1)::readZeros;
+      levels = new HybridDecoder(Codecs.buffer(page.getDefinitionLevels()), 1)::readBits;
     }
     startValues(page.getDataEncoding(), Codecs.buffer(page.getData()));
   }
@@ -126,47 +158,52 @@ final class FlatReader implements ColumnReader {
   private void startValues(Encoding encoding, ByteBuffer bytes) throws IOException {
     boolean isBoolean =
         column.getPrimitiveType().getPrimitiveTypeName() == PrimitiveTypeName.BOOLEAN;
-    if (encoding.usesDictionary()) {
+    isCoded = encoding.usesDictionary();
+    if (isCoded) {
       int width = bytes.hasRemaining() ? bytes.get() : 0;
       HybridDecoder codes = new HybridDecoder(bytes, width);
-      values = count -> lookUp(codes, count);
+      values = (total, positions, count) -> lookUp(codes, total, positions, count);
     } else if (!bytes.hasRemaining() || (encoding == Encoding.PLAIN && !isBoolean)) {
       PlainValues plain = new PlainValues(column.getPrimitiveType(), bytes);
-      values = count -> conversion.apply(plain.read(count));
+      values =
+          (total, positions, count) ->
+              conversion.apply(
+                  positions == null ? plain.read(total) : plain.read(total, positions, count));
     } else {
       ValuesReader reader = encoding.getValuesReader(column, ValuesType.VALUES);
       reader.initFromPage(leftInPage, ByteBufferInputStream.wrap(bytes));
       values =
-          count -> conversion.apply(PhysicalValues.read(column.getPrimitiveType(), reader, count));
+          (total, positions, count) -> {
+            Vector all = PhysicalValues.read(column.getPrimitiveType(), reader, total);
+            return conversion.apply(positions == null ? all : all.take(positions, count));
+          };
     }
   }
 
-  private Vector lookUp(HybridDecoder decoder, int count) {
+  private Vector lookUp(HybridDecoder decoder, int total, int @Nullable [] positions, int count) {
     Vector entries = requireNonNull(dictionary, "a column lacks its dictionary");
-    if (entries instanceof BytesVector texts) {
-      int[] codes = new int[count];
+    int[] codes = entries instanceof BytesVector ? new int[count] : scratch;
+    if (positions == null) {
       decoder.read(codes, count);
-      int outside = 0;
-      for (int code : codes) {
-        outside |= code | (texts.size() - 1 - code);
-      }
-      if (outside < 0) {
-        throw new IllegalStateException("a value is not in its column's dictionary");
-      }
-      return new DictionaryVector(count, codes, texts, null);
+    } else {
+      decoder.read(total, positions, count, codes);
     }
-    if (scratch.length < count) {
-      scratch = new int[count];
+    if (!(entries instanceof BytesVector texts)) {
+      return entries.take(codes, count);
     }
-    decoder.read(scratch, count);
-    return entries.take(scratch, count);
+    int outside = 0;
+    for (int code : codes) {
+      outside |= code | (texts.size() - 1 - code);
+    }
+    if (outside < 0) {
+      throw new IllegalStateException("a value is not in its column's dictionary");
+    }
+    return new DictionaryVector(count, codes, texts, null);
   }
 
-  private static boolean[] zeros(ValuesReader levels, int rows) {
-    boolean[] zeros = new boolean[rows];
+  private static void readBits(ValuesReader levels, long[] words, int rows) {
     for (int row = 0; row < rows; row++) {
-      zeros[row] = levels.readInteger() == 0;
+      words[row >>> 6] |= (long) levels.readInteger() << row;
     }
-    return zeros;
   }
 }

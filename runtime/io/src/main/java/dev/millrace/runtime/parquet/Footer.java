@@ -17,12 +17,18 @@ import org.apache.parquet.schema.MessageType;
 
 /** What a Parquet file says about itself, and the way to its pages. */
 record Footer(Location location, long size, ParquetMetadata metadata) {
-  private static final ParquetReadOptions OPTIONS =
-      ParquetReadOptions.builder(new PlainParquetConfiguration())
-          .withCodecFactory(new Codecs())
-          .withUseHadoopVectoredIo(false)
-          .usePageChecksumVerification()
-          .build();
+  private static final ParquetReadOptions OPTIONS = options(false);
+
+  /** Only the reader of nested columns holds on to a page. */
+  private static final ParquetReadOptions FLAT_OPTIONS = options(true);
+
+  private static ParquetReadOptions options(boolean reusesPages) {
+    return ParquetReadOptions.builder(new PlainParquetConfiguration())
+        .withCodecFactory(new Codecs(reusesPages))
+        .withUseHadoopVectoredIo(false)
+        .usePageChecksumVerification()
+        .build();
+  }
 
   static Footer read(Location location) {
     try (SeekableByteChannel channel = location.open()) {
@@ -89,14 +95,15 @@ record Footer(Location location, long size, ParquetMetadata metadata) {
   }
 
   /** Loads some columns of a row group, still compressed. */
-  PageReadStore pages(int rowGroup, MessageType wanted) throws IOException {
+  PageReadStore pages(int rowGroup, MessageType wanted, boolean areFlat) throws IOException {
     try (SeekableByteChannel channel = location.open()) {
       if (channel.size() != size) {
         throw changed();
       }
       OpenFile file = new OpenFile(location, channel);
       try (ParquetFileReader reader =
-          new ParquetFileReader(file, metadata, OPTIONS, file.newStream())) {
+          new ParquetFileReader(
+              file, metadata, areFlat ? FLAT_OPTIONS : OPTIONS, file.newStream())) {
         reader.setRequestedSchema(wanted);
         return reader.readRowGroup(rowGroup);
       }

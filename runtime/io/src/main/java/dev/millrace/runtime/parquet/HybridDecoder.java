@@ -6,7 +6,6 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Decodes Parquet's mix of repeated and bit-packed runs, which holds null flags and dictionary
@@ -15,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 final class HybridDecoder {
   /** The bytes after the data that may be read, though their values are not used. */
   static final int SLACK = Long.BYTES;
+
+  /** What one load holds, wherever in a byte it starts. */
+  private static final int BITS_AT_ONCE = 56;
 
   private static final VarHandle LONGS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
@@ -51,36 +53,64 @@ final class HybridDecoder {
     }
   }
 
-  /** For values of one bit: true at each that is zero, or no array when none is. */
-  boolean @Nullable [] readZeros(int count) {
-    boolean[] zeros = null;
-    for (int done = 0; done < count; ) {
-      int length = take(count - done);
+  /**
+   * Of the next {@code total} values, those at the first {@code count} positions, which never fall.
+   * The two arrays may be one.
+   */
+  void read(int total, int[] positions, int count, int[] values) {
+    int mask = (int) ((1L << width) - 1);
+    int index = 0;
+    for (int done = 0; done < total; ) {
+      int end = done + take(total - done);
       if (isPacked) {
-        for (int index = done; index < done + length; index++, bit++) {
-          if ((data[(int) (bit >>> 3)] >> (bit & 7) & 1) == 0) {
-            zeros = zeros == null ? new boolean[count] : zeros;
-            zeros[index] = true;
-          }
+        long origin = bit - (long) done * width;
+        for (; index < count && positions[index] < end; index++) {
+          values[index] = (int) bitsAt(origin + (long) positions[index] * width) & mask;
         }
-      } else if (repeated == 0) {
-        zeros = zeros == null ? new boolean[count] : zeros;
-        Arrays.fill(zeros, done, done + length, true);
+        bit = origin + (long) end * width;
+      } else {
+        for (; index < count && positions[index] < end; index++) {
+          values[index] = repeated;
+        }
       }
+      done = end;
+    }
+  }
+
+  /**
+   * For values of one bit: sets their bits in words that are 0, and one longer than they need be.
+   */
+  void readBits(long[] words, int count) {
+    for (int done = 0; done < count; ) {
+      int length = take(Math.min(count - done, BITS_AT_ONCE));
+      long bits = (isPacked ? bitsAt(bit) : -repeated) & ((1L << length) - 1);
+      words[done >>> 6] |= bits << done;
+      words[(done >>> 6) + 1] |= (bits >>> 1) >>> ~done;
+      bit += length;
       done += length;
     }
-    return zeros;
+  }
+
+  private long bitsAt(long position) {
+    return (long) LONGS.get(data, (int) (position >>> 3)) >>> (position & 7);
   }
 
   private void unpack(int[] values, int from, int to) {
-    int start = (int) (bit >>> 3);
-    int offset = (int) (bit & 7);
-    int mask = (int) ((1L << width) - 1);
-    for (int index = from; index < to; index++, offset += width) {
-      values[index] =
-          (int) ((long) LONGS.get(data, start + (offset >>> 3)) >>> (offset & 7)) & mask;
+    int bits = width;
+    int mask = (int) ((1L << bits) - 1);
+    long position = bit;
+    int index = from;
+    for (; 4 * bits <= BITS_AT_ONCE && index < to - 3; index += 4, position += 4L * bits) {
+      long four = bitsAt(position);
+      values[index] = (int) four & mask;
+      values[index + 1] = (int) (four >>> bits) & mask;
+      values[index + 2] = (int) (four >>> (2 * bits)) & mask;
+      values[index + 3] = (int) (four >>> (3 * bits)) & mask;
     }
-    bit += (long) (to - from) * width;
+    for (; index < to; index++, position += bits) {
+      values[index] = (int) bitsAt(position) & mask;
+    }
+    bit = position;
   }
 
   /** Claims up to {@code wanted} values of one run. */

@@ -11,6 +11,8 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Objects;
 import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.jspecify.annotations.Nullable;
 
 /** Decodes values that lie one after another, into vectors of their physical type. */
 final class PlainValues {
@@ -50,9 +52,24 @@ final class PlainValues {
       }
       case INT96 -> fixed(count, INT96_BYTES);
       case FIXED_LEN_BYTE_ARRAY -> fixed(count, stored.getTypeLength());
-      case BINARY -> lengthPrefixed(count);
+      case BINARY -> lengthPrefixed(count, null, count);
       case BOOLEAN -> throw new IllegalStateException("a page has no room for its booleans");
     };
+  }
+
+  /** Of the next {@code total} values, those at the first {@code count} positions, which ascend. */
+  Vector read(int total, int[] positions, int count) {
+    if (stored.getPrimitiveTypeName() == PrimitiveTypeName.INT64) {
+      ByteBuffer all = next(total, Long.BYTES);
+      long[] values = new long[count];
+      for (int i = 0; i < count; i++) {
+        values[i] = all.getLong(positions[i] * Long.BYTES);
+      }
+      return new LongVector(Type.LONG, count, values, null);
+    }
+    return stored.getPrimitiveTypeName() == PrimitiveTypeName.BINARY
+        ? lengthPrefixed(total, positions, count)
+        : read(total).take(positions, count);
   }
 
   private ByteBuffer next(int count, int width) {
@@ -71,25 +88,26 @@ final class PlainValues {
     return new BytesVector(Type.BINARY, count, data, offsets, null);
   }
 
-  private Vector lengthPrefixed(int count) {
+  private Vector lengthPrefixed(int total, int @Nullable [] positions, int count) {
+    int[] starts = new int[count];
     int[] offsets = new int[count + 1];
-    int start = bytes.position();
-    int position = start;
-    for (int index = 0; index < count; index++) {
+    int position = bytes.position();
+    for (int index = 0, taken = 0; index < total; index++) {
       int length = bytes.getInt(position);
       position += Integer.BYTES;
       Objects.checkFromIndexSize(position, length, bytes.limit());
+      if (positions == null || (taken < count && positions[taken] == index)) {
+        starts[taken] = bytes.arrayOffset() + position;
+        offsets[taken + 1] = offsets[taken] + length;
+        taken++;
+      }
       position += length;
-      offsets[index + 1] = offsets[index] + length;
     }
     bytes.position(position);
     byte[] page = bytes.array();
     byte[] data = new byte[offsets[count]];
-    int from = bytes.arrayOffset() + start;
-    for (int index = 0; index < count; index++) {
-      int length = offsets[index + 1] - offsets[index];
-      System.arraycopy(page, from + Integer.BYTES, data, offsets[index], length);
-      from += Integer.BYTES + length;
+    for (int i = 0; i < count; i++) {
+      System.arraycopy(page, starts[i], data, offsets[i], offsets[i + 1] - offsets[i]);
     }
     return new BytesVector(Type.BINARY, count, data, offsets, null);
   }

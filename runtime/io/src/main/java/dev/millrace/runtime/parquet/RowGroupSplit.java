@@ -1,6 +1,8 @@
 package dev.millrace.runtime.parquet;
 
+import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
+import dev.millrace.api.batch.PendingBatch;
 import dev.millrace.api.spi.Split;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
@@ -9,6 +11,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.schema.MessageType;
@@ -66,6 +70,13 @@ final class RowGroupSplit implements Split {
 
   @Override
   public BatchReader open() {
+    int[] all = IntStream.range(0, columns.size()).toArray();
+    int[] everyRow = IntStream.range(0, (int) Math.min(rows, RowGroupReader.BATCH_ROWS)).toArray();
+    return open(batch -> batch.take(all, everyRow, batch.rows()));
+  }
+
+  @Override
+  public BatchReader open(Function<PendingBatch, Batch> step) {
     Footer footer = knownFooter == null ? Footer.read(location) : knownFooter;
     List<ColumnReader> readers;
     try {
@@ -74,7 +85,7 @@ final class RowGroupSplit implements Split {
       throw Footer.unreadable(location, e);
     }
     return new RowGroupReader(
-        location, readers, firstRow, rows, deleted == null ? null : deleted.load());
+        location, readers, firstRow, rows, deleted == null ? null : deleted.load(), step);
   }
 
   private List<ColumnReader> readers(Footer footer) throws IOException {
@@ -83,7 +94,13 @@ final class RowGroupSplit implements Split {
     }
     MessageType file = footer.columns();
     MessageType wanted = wanted(file, columns);
-    PageReadStore pages = wanted.getFieldCount() == 0 ? null : footer.pages(rowGroup, wanted);
+    PageReadStore pages =
+        wanted.getFieldCount() == 0
+            ? null
+            : footer.pages(
+                rowGroup,
+                wanted,
+                columns.stream().noneMatch(column -> column.field().type().kind().isNested()));
     LegacyCalendar calendar = footer.calendar();
     // A chunk's pages can be read only once, even when a scan asks for its column twice.
     Map<Integer, ColumnReader> opened = new HashMap<>();

@@ -27,22 +27,27 @@ final class Spreading {
     for (int row = 0, next = 0; row < rows; row++) {
       positions[row] = nulls[row] ? 0 : next++;
     }
-    Vector spread = values.take(positions, rows);
-    if (spread instanceof LongVector longs) {
+    return flagged(nulls, values.take(positions, rows));
+  }
+
+  /** Takes a value of any kind for each row, and no plain text. */
+  static Vector flagged(boolean[] nulls, Vector values) {
+    int rows = nulls.length;
+    if (values instanceof LongVector longs) {
       return new LongVector(values.type(), rows, longs.values(), nulls);
     }
-    if (spread instanceof IntVector ints) {
+    if (values instanceof IntVector ints) {
       return new IntVector(values.type(), rows, ints.values(), nulls);
     }
-    if (spread instanceof DoubleVector doubles) {
+    if (values instanceof DoubleVector doubles) {
       return new DoubleVector(values.type(), rows, doubles.values(), nulls);
     }
-    if (spread instanceof DictionaryVector coded) {
+    if (values instanceof DictionaryVector coded) {
       return new DictionaryVector(rows, coded.codes(), coded.dictionary(), nulls);
     }
     VectorBuilder builder = new VectorBuilder(values.type(), rows);
     for (int row = 0; row < rows; row++) {
-      builder.add(nulls[row] ? null : spread.get(row));
+      builder.add(nulls[row] ? null : values.get(row));
     }
     return builder.build();
   }

@@ -52,8 +52,11 @@ public final class Benchmark {
     groups.put("watch-preview", WatchGroup::ofSaves);
     groups.put("load", StoredGroups::load);
     groups.put("warm", WarmGroup::run);
-    groups.put("operations", LocalGroups::operations);
-    groups.put("queries", LocalGroups::queries);
+    groups.put("operations", OperationsGroup::run);
+    groups.put("queries", QueryGroups::local);
+    groups.put("spark-queries", QueryGroups::onSpark);
+    groups.put("spill", QueryGroups::spilling);
+    groups.put("tpcds", TpcdsGroup::run);
     groups.put("sql", SqlGroup::run);
     groups.put("sql-preview", PreviewGroup::ofSql);
     groups.put("maintain", MaintenanceGroup::single);

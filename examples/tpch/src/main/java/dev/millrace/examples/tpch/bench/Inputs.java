@@ -49,6 +49,11 @@ record Inputs(Path folder, double scale) {
     return folder;
   }
 
+  /** The folder of the TPC-DS tables. */
+  Path tpcds() throws IOException, SQLException {
+    return cached("tpcds", (db, target) -> TpcdsTables.write(target, scale));
+  }
+
   Path shuffledCsv(String table) throws IOException, SQLException {
     String file = DuckDb.quote(TpchData.file(tables(), table, Format.PARQUET));
     return cached(

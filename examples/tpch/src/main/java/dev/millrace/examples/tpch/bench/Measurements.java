@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -42,6 +43,12 @@ record Measurements(Map<String, Measurement> byName) {
 
   Measurement get(String name) {
     return requireNonNull(byName.get(name), () -> "Nothing was measured for " + name);
+  }
+
+  Measurements only(Predicate<String> names) {
+    Map<String, Measurement> some = new LinkedHashMap<>(byName);
+    some.keySet().removeIf(names.negate());
+    return new Measurements(some);
   }
 
   Measurement total() {

@@ -7,15 +7,15 @@ import dev.millrace.runtime.export.Format;
 import java.nio.file.Path;
 
 /**
- * Previews each TPC-H query on the local engine, from planning to its last row. Argument: the
- * folder of tables.
+ * Previews each TPC-H query, from planning to its last row. Arguments: the folder of tables, and
+ * the engine.
  */
 public final class MillraceQueries {
   private MillraceQueries() {}
 
   public static void main(String[] arguments) throws Exception {
     try (Millrace millrace =
-        Tpch.over(Path.of(arguments[0]), Format.PARQUET).engine("local").build()) {
+        Tpch.over(Path.of(arguments[0]), Format.PARQUET).engine(arguments[1]).build()) {
       for (String query : Tpch.QUERIES) {
         measure(millrace, query, query);
       }

@@ -30,7 +30,9 @@ final class WideGroup {
                   measured.get(name),
                   "DuckDB",
                   measured.get(WideFeatures.PEER + name),
-                  Goal.NONE);
+                  rows == Inputs.SMALL_ROWS
+                      ? Goal.NONE
+                      : Goal.within(name.equals("read JSON Lines") ? 1.3 : 1.5));
         } else if (!name.startsWith(WideFeatures.PEER)) {
           harness.report().alone(name + size, measured.get(name));
         }

@@ -27,7 +27,7 @@ public final class DuckDb implements AutoCloseable {
     return "'" + path.toString().replace("'", "''") + "'";
   }
 
-  void execute(String sql) throws SQLException {
+  public void execute(String sql) throws SQLException {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
     }
