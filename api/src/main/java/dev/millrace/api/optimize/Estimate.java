@@ -19,7 +19,7 @@ public record Estimate(double rows, double unfiltered) {
     return new Estimate(rows, Math.max(1, rows));
   }
 
-  double share() {
+  public double share() {
     return rows / unfiltered;
   }
 

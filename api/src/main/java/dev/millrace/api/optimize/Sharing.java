@@ -22,7 +22,7 @@ public final class Sharing {
   }
 
   /** The nodes, by identity, that have several readers and are not cheap to repeat. */
-  static Set<Plan> sharedNodes(Plan plan) {
+  public static Set<Plan> sharedNodes(Plan plan) {
     List<Plan> nodes = plan.nodes();
     IdentityHashMap<Plan, Integer> readers = new IdentityHashMap<>();
     nodes.forEach(node -> node.inputs().forEach(input -> readers.merge(input, 1, Integer::sum)));

@@ -1,9 +1,9 @@
 package dev.millrace.engine.local;
 
 import dev.millrace.api.optimize.Estimate;
+import dev.millrace.api.optimize.KeyFilter;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.join.JoinContext;

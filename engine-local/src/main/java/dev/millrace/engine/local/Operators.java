@@ -2,11 +2,11 @@ package dev.millrace.engine.local;
 
 import dev.millrace.api.batch.Batch;
 import dev.millrace.api.frame.JoinType;
+import dev.millrace.api.optimize.KeyFilter;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.engine.local.filter.Filtering;
-import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Cancellation;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Morsel;

@@ -1,5 +1,6 @@
 package dev.millrace.engine.local;
 
+import dev.millrace.api.optimize.KeyFilter;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
@@ -8,7 +9,6 @@ import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.ScanRequest;
 import dev.millrace.api.spi.Split;
 import dev.millrace.engine.local.filter.Filtering;
-import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Morsel;
 import dev.millrace.engine.local.flow.Workers;

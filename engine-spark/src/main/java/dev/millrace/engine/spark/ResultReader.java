@@ -33,9 +33,9 @@ final class ResultReader implements BatchReader {
   private final Deque<Batch> fetched = new ArrayDeque<>();
   private int nextPartition;
 
-  private ResultReader(JavaRDD<Batch> batches, Sessions sessions) {
+  private ResultReader(JavaRDD<Batch> batches, SparkSession session, Sessions sessions) {
     this.batches = batches;
-    this.session = sessions.current();
+    this.session = session;
     this.sessions = sessions;
   }
 
@@ -43,7 +43,7 @@ final class ResultReader implements BatchReader {
     Schema schema = plan.schema();
     QueryExecution query = rows.queryExecution();
     return SQLExecution.withSQLConfPropagated(
-        sessions.current(),
+        query.sparkSession(),
         () -> {
           boolean isFew = plan instanceof Plan.Limit limit && limit.count() <= MOST_ROWS_AT_ONCE;
           if (isFew || query.executedPlan() instanceof LocalTableScanExec) {
@@ -55,7 +55,9 @@ final class ResultReader implements BatchReader {
           JavaRDD<InternalRow> partitions = query.toRdd().toJavaRDD();
           ResultReader reader =
               new ResultReader(
-                  partitions.mapPartitions(part -> new RowBatches(part, schema)), sessions);
+                  partitions.mapPartitions(part -> new RowBatches(part, schema)),
+                  query.sparkSession(),
+                  sessions);
           reader.fetch();
           return reader;
         });

@@ -4,6 +4,8 @@ import dev.millrace.api.batch.Batch;
 import dev.millrace.api.batch.BatchReader;
 import dev.millrace.api.batch.PendingBatch;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.KeyFilter;
+import dev.millrace.api.optimize.KeySieve;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.spi.Split;
@@ -15,7 +17,6 @@ import dev.millrace.engine.local.vector.Spare;
 import dev.millrace.engine.local.vector.Vectors;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 
@@ -24,9 +25,6 @@ import java.util.function.Function;
  * can.
  */
 public final class Filtering {
-  /** A key filter that lets most of this many rows through is not worth its time. */
-  private static final int TRIAL_ROWS = 16_384;
-
   /** Conjuncts that need no other columns than the first of them does. */
   private record Stage(int[] columns, Selector condition) {}
 
@@ -71,37 +69,15 @@ public final class Filtering {
     return filters.isEmpty() && stages.isEmpty() ? rows : new FullBatches(rows, schema);
   }
 
-  private static final class Trial {
-    final KeyFilter filter;
-    long offered;
-    long passed;
-
-    Trial(KeyFilter filter) {
-      this.filter = filter;
-    }
-
-    double share() {
-      return (double) passed / (double) Math.max(1, offered);
-    }
-  }
-
   private final class Step implements Function<PendingBatch, Batch> {
-    private final List<Trial> trials = new ArrayList<>(filters.stream().map(Trial::new).toList());
+    private final KeySieve sieve = new KeySieve(filters);
     private final Spare spareRows = new Spare();
     private final Spare spareChosen = new Spare();
 
     @Override
     public Batch apply(PendingBatch batch) {
-      int count = batch.rows();
-      int[] rows = Vectors.range(0, count, spareRows.ints(count));
-      trials.removeIf(trial -> trial.offered >= TRIAL_ROWS && trial.share() >= 0.8);
-      trials.sort(Comparator.comparingDouble(Trial::share));
-      for (int i = 0; i < trials.size() && count > 0; i++) {
-        Trial trial = trials.get(i);
-        trial.offered += count;
-        count = trial.filter.keys().retain(batch.take(trial.filter.column(), rows, count), rows);
-        trial.passed += count;
-      }
+      int[] rows = Vectors.range(0, batch.rows(), spareRows.ints(batch.rows()));
+      int count = sieve.retain(batch, rows);
       for (int i = 0; i < stages.size() && count > 0; i++) {
         count = select(stages.get(i), batch, rows, count);
       }

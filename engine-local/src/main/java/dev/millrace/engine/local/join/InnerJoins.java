@@ -1,10 +1,10 @@
 package dev.millrace.engine.local.join;
 
 import dev.millrace.api.batch.Vector;
+import dev.millrace.api.optimize.KeyFilter;
+import dev.millrace.api.optimize.KeySet;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.engine.local.filter.KeyFilter;
-import dev.millrace.engine.local.filter.KeySet;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.spill.Holdings;
 import java.util.BitSet;

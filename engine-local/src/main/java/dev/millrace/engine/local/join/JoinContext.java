@@ -1,8 +1,8 @@
 package dev.millrace.engine.local.join;
 
 import dev.millrace.api.optimize.Estimate;
+import dev.millrace.api.optimize.KeyFilter;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.engine.local.filter.KeyFilter;
 import dev.millrace.engine.local.flow.Flow;
 import dev.millrace.engine.local.flow.Workers;
 import dev.millrace.engine.local.spill.Holdings;

@@ -1,5 +1,6 @@
 package dev.millrace.engine.spark.scan;
 
+import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.ParquetFiles;
 import dev.millrace.api.spi.Source;
@@ -24,9 +25,13 @@ public final class Scans {
   // Spark evaluates a local relation on the driver, row by row, and carries it in the plan.
   private static final int MOST_LOCAL_ROWS = 2_000;
 
+  // The driver reads the footers of files that it splits.
+  private static final int MOST_FOOTERS = 256;
+
   private Scans() {}
 
-  public static Dataset<Row> read(Source source, SparkSession session) {
+  /** Parquet files with fewer than {@code smallRows} rows each are read through their splits. */
+  public static Dataset<Row> read(Source source, SparkSession session, long smallRows) {
     if (source instanceof HeldSource held) {
       return org.apache.spark.sql.classic.Dataset.ofRows(
           session, ((Dataset<?>) held.rows().frame()).queryExecution().analyzed());
@@ -35,7 +40,7 @@ public final class Scans {
       return local(source, session);
     }
     Optional<ParquetFiles> files = source.parquetFiles();
-    if (files.isPresent()) {
+    if (files.isPresent() && !areSmall(files.get(), source, smallRows)) {
       return ParquetIndex.of(files.get(), source.schema())
           .read(SparkTypes.toSpark(source.schema()), session);
     }
@@ -72,5 +77,12 @@ public final class Scans {
             CollectionConverters.asScala(rows).toList(),
             false,
             Option.empty()));
+  }
+
+  /** Spark's reader takes milliseconds to set up for each query, and again for each file. */
+  private static boolean areSmall(ParquetFiles files, Source source, long smallRows) {
+    int count = files.files().size();
+    return count <= MOST_FOOTERS
+        && Estimate.of(source).rows() < (double) smallRows * Math.max(1, count);
   }
 }

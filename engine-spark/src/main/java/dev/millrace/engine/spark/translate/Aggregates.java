@@ -8,6 +8,8 @@ import static dev.millrace.engine.spark.translate.Catalyst.struct;
 
 import dev.millrace.api.frame.Type;
 import dev.millrace.api.plan.AggregateCall;
+import dev.millrace.api.plan.Term;
+import dev.millrace.engine.spark.value.SparkTypes;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.apache.spark.sql.catalyst.expressions.Add;
@@ -33,6 +35,7 @@ import org.apache.spark.sql.catalyst.expressions.aggregate.StddevSamp;
 import org.apache.spark.sql.catalyst.expressions.aggregate.Sum;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VariancePop;
 import org.apache.spark.sql.catalyst.expressions.aggregate.VarianceSamp;
+import org.apache.spark.sql.types.DecimalType;
 import scala.Option;
 
 /** An aggregate as one of Spark's, and what is then done to its result. */
@@ -40,16 +43,39 @@ record Aggregates(Expression aggregate, UnaryOperator<Expression> finish) {
   /** Spark averages narrower decimals as doubles, which can round the last digit wrongly. */
   private static final int EXACT_AVERAGE_DIGITS = 12;
 
+  /** For a group, whose totals of decimals have a faster form. */
+  static Aggregates ofGroup(AggregateCall call, TermTranslator terms) {
+    if (!UnscaledTerms.canTotal(call)) {
+      return of(call, terms);
+    }
+    Term value = call.arguments().get(0);
+    DecimalTotal.Kind kind =
+        new DecimalTotal.Kind(
+            call.function() == dev.millrace.api.plan.AggregateFunction.AVG,
+            (DecimalType) SparkTypes.toSpark(call.type()));
+    return new Aggregates(
+        new DecimalTotal(
+                cast(terms.translate(value), value.type()),
+                new UnscaledTerms(terms).translate(value),
+                kind,
+                call.toString())
+            .toAggregateExpression(false, filter(call, terms)),
+        UnaryOperator.identity());
+  }
+
+  private static Option<Expression> filter(AggregateCall call, TermTranslator terms) {
+    return call.filter() == null ? Option.empty() : Option.apply(terms.translate(call.filter()));
+  }
+
   static Aggregates of(AggregateCall call, TermTranslator terms) {
     List<Expression> arguments =
         call.arguments().isEmpty()
             ? List.of(literal(1, Type.INT))
             : terms.translate(call.arguments());
-    Option<Expression> filter =
-        call.filter() == null ? Option.empty() : Option.apply(terms.translate(call.filter()));
+
     boolean distinct = call.function() == dev.millrace.api.plan.AggregateFunction.COUNT_DISTINCT;
     return new Aggregates(
-        function(call, arguments).toAggregateExpression(distinct, filter),
+        function(call, arguments).toAggregateExpression(distinct, filter(call, terms)),
         result -> finish(call, result));
   }
 

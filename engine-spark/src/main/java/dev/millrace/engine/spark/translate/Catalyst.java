@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.spark.sql.catalyst.expressions.Alias;
 import org.apache.spark.sql.catalyst.expressions.Ascending$;
+import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.CreateNamedStruct;
 import org.apache.spark.sql.catalyst.expressions.Descending$;
@@ -21,7 +22,9 @@ import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
 import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.NumericEvalContext;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
+import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.DataType;
+import org.apache.spark.sql.types.Metadata;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -31,6 +34,8 @@ import scala.jdk.javaapi.CollectionConverters;
 final class Catalyst {
   static final Option<String> UTC = Option.apply("UTC");
   static final NumericEvalContext ANSI = new NumericEvalContext(EvalMode.ANSI(), true);
+
+  static final NumericEvalContext WRAPPING = new NumericEvalContext(EvalMode.LEGACY(), true);
 
   private Catalyst() {}
 
@@ -79,5 +84,17 @@ final class Catalyst {
         key.ascending() ? Ascending$.MODULE$ : Descending$.MODULE$,
         key.nullsFirst() ? NullsFirst$.MODULE$ : NullsLast$.MODULE$,
         none());
+  }
+
+  /** A call of a static method that gives no null, unless an argument is null. */
+  static Expression invoke(
+      Class<?> owner, String method, DataType result, List<Expression> arguments) {
+    return new StaticInvoke(
+        owner, result, method, seq(arguments), none(), true, false, true, Option.empty());
+  }
+
+  static AttributeReference attribute(String name, DataType type, boolean nullable) {
+    return new AttributeReference(
+        name, type, nullable, Metadata.empty(), NamedExpression.newExprId(), none());
   }
 }

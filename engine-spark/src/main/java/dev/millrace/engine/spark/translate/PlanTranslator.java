@@ -9,9 +9,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.frame.Field;
 import dev.millrace.api.frame.Schema;
-import dev.millrace.api.optimize.Estimate;
-import dev.millrace.api.optimize.Estimator;
-import dev.millrace.api.optimize.Optimizer;
 import dev.millrace.api.optimize.Sharing;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;
@@ -29,7 +26,6 @@ import java.util.stream.Stream;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.catalyst.expressions.Attribute;
-import org.apache.spark.sql.catalyst.expressions.AttributeReference;
 import org.apache.spark.sql.catalyst.expressions.Explode;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
@@ -50,15 +46,11 @@ import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Sort;
 import org.apache.spark.sql.catalyst.plans.logical.Union;
 import org.apache.spark.sql.classic.SparkSession;
-import org.apache.spark.sql.types.Metadata;
 import org.jspecify.annotations.Nullable;
 import scala.Option;
 
 /** Builds a whole plan as one resolved tree, which Spark then analyses once. */
 public final class PlanTranslator {
-  /** Spark's own frames say nothing of their rows until they are computed. */
-  private static final Estimate UNKNOWN_SIZE = new Estimate(1e6, 1e6);
-
   /** The copies of joins and unions within a shared part at which it is computed once instead. */
   private static final int MOST_REPEATED = 8;
 
@@ -83,9 +75,8 @@ public final class PlanTranslator {
       Function<Plan, Dataset<Row>> leaves,
       UnaryOperator<Dataset<Row>> checkpoint) {
     PlanTranslator translator = new PlanTranslator(leaves, new Stages(session, checkpoint));
-    Plan optimized =
-        Optimizer.optimize(plan, new Estimator(PlanTranslator::estimate)).rewrite(DeepTerms::split);
-    Rows rows = translator.rows(Sharing.replaceShared(optimized, translator::keptIfRepetitive));
+    Plan shallow = plan.rewrite(UnscaledTerms::inlined).rewrite(DeepTerms::split);
+    Rows rows = translator.rows(Sharing.replaceShared(shallow, translator::keptIfRepetitive));
     Schema schema = plan.schema();
     List<Expression> columns =
         IntStream.range(0, schema.size())
@@ -93,10 +84,6 @@ public final class PlanTranslator {
             .toList();
     return org.apache.spark.sql.classic.Dataset.ofRows(
         session, rows.project(columns, schema.names()).plan());
-  }
-
-  private static Estimate estimate(Plan.Leaf leaf) {
-    return leaf instanceof Plan.Scan scan ? Estimate.of(scan.source()) : UNKNOWN_SIZE;
   }
 
   /**
@@ -238,7 +225,7 @@ public final class PlanTranslator {
     List<Attribute> keys = keyed.last(aggregate.keys().size());
     List<NamedExpression> results = new ArrayList<>(keys);
     for (AggregateCall call : aggregate.calls()) {
-      Aggregates translated = Aggregates.of(call, input.terms());
+      Aggregates translated = Aggregates.ofGroup(call, input.terms());
       results.add(
           alias(
               translated.finish().apply(translated.aggregate()),
@@ -262,14 +249,7 @@ public final class PlanTranslator {
   private static Rows exploded(Plan.Explode explode, Rows input) {
     Field field = explode.schema().field(input.columns().size());
     Expression array = cast(input.terms().translate(explode.array()), explode.array().type());
-    Attribute element =
-        new AttributeReference(
-            field.name(),
-            SparkTypes.toSpark(field.type()),
-            true,
-            Metadata.empty(),
-            NamedExpression.newExprId(),
-            none());
+    Attribute element = Catalyst.attribute(field.name(), SparkTypes.toSpark(field.type()), true);
     return Rows.of(
         new Generate(
             new Explode(array),

@@ -4,7 +4,6 @@ import static dev.millrace.engine.spark.translate.Catalyst.ANSI;
 import static dev.millrace.engine.spark.translate.Catalyst.UTC;
 import static dev.millrace.engine.spark.translate.Catalyst.cast;
 import static dev.millrace.engine.spark.translate.Catalyst.literal;
-import static dev.millrace.engine.spark.translate.Catalyst.none;
 import static dev.millrace.engine.spark.translate.Catalyst.seq;
 import static dev.millrace.engine.spark.translate.Catalyst.struct;
 
@@ -135,7 +134,6 @@ import org.apache.spark.sql.catalyst.expressions.UnixDate;
 import org.apache.spark.sql.catalyst.expressions.UnixMicros;
 import org.apache.spark.sql.catalyst.expressions.WeekOfYear;
 import org.apache.spark.sql.catalyst.expressions.Year;
-import org.apache.spark.sql.catalyst.expressions.objects.StaticInvoke;
 import org.apache.spark.sql.types.ArrayType;
 import org.apache.spark.sql.types.DataTypes;
 import scala.Option;
@@ -349,16 +347,7 @@ final class ScalarCalls {
   }
 
   private Expression letterCase(String method) {
-    return new StaticInvoke(
-        LetterCase.class,
-        DataTypes.StringType,
-        method,
-        seq(all),
-        none(),
-        true,
-        false,
-        true,
-        Option.empty());
+    return Catalyst.invoke(LetterCase.class, method, DataTypes.StringType, all);
   }
 
   private Expression instant() {

@@ -2,6 +2,7 @@ package dev.millrace.runtime.maintain;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.millrace.api.optimize.NeededColumns;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.AggregateCall;
 import dev.millrace.api.plan.Plan;

@@ -7,10 +7,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.optimize.Estimator;
 import dev.millrace.api.optimize.Optimizer;
-import dev.millrace.api.optimize.Terms;
-import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.plan.Term;
 import dev.millrace.api.spi.MemorySource;
 import java.util.ArrayList;
 import java.util.List;
@@ -32,7 +29,7 @@ public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
   Plan retained(Plan plan) {
     return collected(plan, MOST_ROWS_HERE)
         .<Plan>map(Plan.Scan::new)
-        .orElseGet(() -> retain.apply(skippingFiles(plan)));
+        .orElseGet(() -> retain.apply(plan));
   }
 
   /** The plan's rows, unless they are more than {@code most}. */
@@ -43,7 +40,7 @@ public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
     }
     List<Batch> batches = new ArrayList<>();
     long rows = 0;
-    try (BatchReader reader = evaluator.rows(skippingFiles(plan))) {
+    try (BatchReader reader = evaluator.rows(plan)) {
       for (Batch batch = reader.next(); batch != null; batch = reader.next()) {
         rows += batch.rows();
         if (rows > most) {
@@ -67,24 +64,6 @@ public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
         new Estimator(
             leaf ->
                 leaf instanceof Plan.Scan scan ? Estimate.of(scan.source()) : new Estimate(1, 1)));
-  }
-
-  /** Spark would open each file to find that it has no changed key, and plan its joins for all. */
-  private static Plan skippingFiles(Plan plan) {
-    return optimized(plan)
-        .rewrite(
-            node -> {
-              if (!(node instanceof Plan.Filter filter
-                  && filter.input() instanceof Plan.Scan scan)) {
-                return node;
-              }
-              List<Term> hints =
-                  Terms.conjuncts(filter.condition()).stream()
-                      .filter(term -> !Fallibility.canFail(term))
-                      .toList();
-              return new Plan.Filter(
-                  new Plan.Scan(scan.source().narrowed(hints)), filter.condition());
-            });
   }
 
   static Optional<MemorySource> inMemory(Plan plan) {

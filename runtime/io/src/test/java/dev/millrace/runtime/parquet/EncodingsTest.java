@@ -108,7 +108,7 @@ class EncodingsTest {
   @Test
   void dictionaryTextStaysCodedAndBatchesShareTheDictionary() throws IOException {
     TestFile file = new TestFile("required binary city (STRING);");
-    IntStream.range(0, 10_000).forEach(row -> file.row("city " + row % 3));
+    IntStream.range(0, 25_000).forEach(row -> file.row("city " + row % 3));
 
     List<Vector> columns =
         TestFile.source(file.writeTo(folder.resolve("a.parquet"))).read().toList().stream()

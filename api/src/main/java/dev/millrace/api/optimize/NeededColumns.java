@@ -1,38 +1,45 @@
-package dev.millrace.runtime.maintain;
+package dev.millrace.api.optimize;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.IdentityHashMap;
+import java.util.Iterator;
 import java.util.List;
 
-/**
- * For each node, the columns that the result depends on. A change to any other column is no change.
- */
-final class NeededColumns {
+/** For each node, the columns that the result depends on. */
+public final class NeededColumns {
   private final IdentityHashMap<Plan, BitSet> needed = new IdentityHashMap<>();
 
-  NeededColumns(Plan root) {
+  public NeededColumns(Plan root) {
     needed.put(root, Terms.span(0, root.schema().size()));
     List<Plan> nodes = root.nodes();
     for (int i = nodes.size() - 1; i >= 0; i--) {
       Plan node = nodes.get(i);
-      BitSet read = node.accept(new Reading(of(node)));
-      int offset = 0;
-      for (Plan input : node.inputs()) {
-        int width = input.schema().size();
-        needed.computeIfAbsent(input, unused -> new BitSet()).or(read.get(offset, offset + width));
-        offset += node instanceof Plan.Union ? 0 : width;
-      }
+      Iterator<BitSet> read = ofInputs(node, of(node)).iterator();
+      node.inputs()
+          .forEach(input -> needed.computeIfAbsent(input, unused -> new BitSet()).or(read.next()));
     }
   }
 
-  BitSet of(Plan node) {
+  public BitSet of(Plan node) {
     return requireNonNull(needed.get(node));
+  }
+
+  /** What each input must give for the node's {@code wanted} columns. */
+  public static List<BitSet> ofInputs(Plan node, BitSet wanted) {
+    BitSet read = node.accept(new Reading(wanted));
+    List<BitSet> each = new ArrayList<>();
+    int offset = 0;
+    for (Plan input : node.inputs()) {
+      int width = input.schema().size();
+      each.add(read.get(offset, offset + width));
+      offset += node instanceof Plan.Union ? 0 : width;
+    }
+    return each;
   }
 
   /** The input columns behind a node's {@code wanted} columns, and behind its choice of rows. */

@@ -1,20 +1,20 @@
-package dev.millrace.engine.local.filter;
+package dev.millrace.api.optimize;
 
 import dev.millrace.api.batch.IntVector;
 import dev.millrace.api.batch.LongVector;
 import dev.millrace.api.batch.Vector;
 import dev.millrace.api.frame.Type;
-import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
-import dev.millrace.engine.local.vector.Longs;
+import java.io.Serializable;
+import java.util.Arrays;
 import java.util.List;
 
 /**
  * The whole-number keys of a join's side that has been read, as a bitmap. It is exact for keys that
  * lie close together; otherwise it lets through a few that it does not hold.
  */
-public final class KeySet {
+public final class KeySet implements Serializable {
   private static final long MOST_BITS = 1 << 27;
   private static final long MOST_BITS_PER_KEY = 4096;
   private static final long HASHED_BITS_PER_KEY = 32;
@@ -47,29 +47,41 @@ public final class KeySet {
   }
 
   public static KeySet of(Vector keys) {
-    long[] values = Longs.of(keys);
-    boolean[] nulls = keys.nulls();
-    long low = Long.MAX_VALUE;
-    long high = Long.MIN_VALUE;
+    long[] values = new long[keys.size()];
+    int count = 0;
     for (int row = 0; row < keys.size(); row++) {
-      if (nulls == null || !nulls[row]) {
-        low = Math.min(low, values[row]);
-        high = Math.max(high, values[row]);
+      if (!keys.isNull(row)) {
+        values[count++] =
+            keys instanceof IntVector ints ? ints.values()[row] : ((LongVector) keys).values()[row];
       }
     }
-    KeySet set = low > high ? new KeySet(0, 0, 0) : new KeySet(low, high, keys.size());
-    for (int row = 0; row < keys.size(); row++) {
-      if (nulls == null || !nulls[row]) {
-        long bit = set.bitOf(values[row]);
-        set.bits[(int) (bit >>> 6)] |= 1L << bit;
-      }
+    return of(count == values.length ? values : Arrays.copyOf(values, count));
+  }
+
+  /** Dates are given as days, and timestamps as microseconds. */
+  public static KeySet of(long[] keys) {
+    long low = Long.MAX_VALUE;
+    long high = Long.MIN_VALUE;
+    for (long key : keys) {
+      low = Math.min(low, key);
+      high = Math.max(high, key);
+    }
+    KeySet set = low > high ? new KeySet(0, 0, 0) : new KeySet(low, high, keys.length);
+    for (long key : keys) {
+      long bit = set.bitOf(key);
+      set.bits[(int) (bit >>> 6)] |= 1L << bit;
     }
     return set;
   }
 
   /** Conditions on a column of the keys' type, by which a source can skip what has none of them. */
   List<Term> bounds(Term.Column column) {
-    Vector ends = Longs.toVector(column.type(), 2, new long[] {lowest, highest}, null);
+    Vector ends =
+        switch (column.type().kind()) {
+          case BYTE, SHORT, INT, DATE ->
+              new IntVector(column.type(), 2, new int[] {(int) lowest, (int) highest}, null);
+          default -> new LongVector(column.type(), 2, new long[] {lowest, highest}, null);
+        };
     return List.of(
         Terms.condition(ScalarFunction.GE, column, new Term.Literal(ends.get(0), column.type())),
         Terms.condition(ScalarFunction.LE, column, new Term.Literal(ends.get(1), column.type())));

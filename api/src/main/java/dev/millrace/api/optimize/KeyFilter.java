@@ -1,7 +1,8 @@
-package dev.millrace.engine.local.filter;
+package dev.millrace.api.optimize;
 
 import dev.millrace.api.frame.Schema;
 import dev.millrace.api.plan.Term;
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -9,7 +10,7 @@ import java.util.List;
  * Word from a join that rows are of no use to it unless this column is in {@code keys}. Whoever
  * makes the rows may drop such rows, as early as it can, but need not.
  */
-public record KeyFilter(int column, KeySet keys) {
+public record KeyFilter(int column, KeySet keys) implements Serializable {
   /**
    * The filters for the input that {@code terms} are computed from, where they pass a column on.
    */

@@ -1,0 +1,125 @@
+package dev.millrace.engine.spark.tune;
+
+import dev.millrace.api.MillraceException;
+import dev.millrace.api.optimize.Terms;
+import dev.millrace.api.plan.Plan;
+import dev.millrace.api.plan.ScalarFunction;
+import dev.millrace.api.plan.Term;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.spark.sql.classic.SparkSession;
+
+/**
+ * Spark's settings for one query, chosen by the size of what it reads. A setting that the user has
+ * given stays.
+ *
+ * @param isSmall whether the query runs as one task, with no shuffle and no broadcast
+ */
+public record QuerySettings(boolean isSmall, Map<String, String> settings) {
+  public static final QuerySettings NONE = new QuerySettings(false, Map.of());
+
+  private static final String PARTITIONS = "spark.sql.shuffle.partitions";
+  private static final int SPARKS_PARTITIONS = 200;
+  private static final long BYTES_PER_PARTITION = 32L << 20;
+  private static final long BYTES_PER_SMALL_ROW = 256;
+
+  private static final Map<String, String> ONE_TASK =
+      Map.of(
+          PARTITIONS,
+          "1",
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.sql.autoBroadcastJoinThreshold",
+          "-1",
+          "spark.sql.maxSinglePartitionBytes",
+          Long.toString(Long.MAX_VALUE));
+
+  /** The number of rows up to which a table, or all that a query reads, counts as small. */
+  public static long smallRows(SparkSession session) {
+    String key = "spark.millrace.smallRows";
+    String given = session.conf().get(key, "100000");
+    try {
+      return Long.parseLong(given.strip());
+    } catch (NumberFormatException e) {
+      throw new MillraceException(
+          "%s must be a whole number, and is '%s'.".formatted(key, given), e);
+    }
+  }
+
+  public static QuerySettings of(Plan plan, Sizes sizes, SparkSession session) {
+    List<Plan> nodes = plan.nodes();
+    if (session.sessionState().conf().contains(PARTITIONS)
+        || nodes.stream().noneMatch(QuerySettings::movesRows)) {
+      return NONE;
+    }
+    double rows = 0;
+    long bytes = 0;
+    for (Plan node : nodes) {
+      if (mayMultiply(node, sizes)) {
+        return NONE;
+      }
+      if (node instanceof Plan.Leaf leaf) {
+        Optional<Sizes.Size> size = sizes.of(leaf);
+        if (size.isEmpty()) {
+          return NONE;
+        }
+        rows +=
+            leaf instanceof Plan.Scan
+                ? size.get().estimate().unfiltered()
+                : size.get().estimate().rows();
+        bytes += size.get().bytes();
+      }
+    }
+    long smallRows = smallRows(session);
+    // A user's function may be slow, however few the rows are.
+    if (rows < smallRows
+        && bytes / BYTES_PER_SMALL_ROW < smallRows
+        && nodes.stream().noneMatch(QuerySettings::callsLambda)) {
+      return new QuerySettings(true, ONE_TASK);
+    }
+    long partitions =
+        Math.max(session.sparkContext().defaultParallelism(), bytes / BYTES_PER_PARTITION);
+    return partitions < SPARKS_PARTITIONS
+        ? new QuerySettings(false, Map.of(PARTITIONS, Long.toString(partitions)))
+        : NONE;
+  }
+
+  /** A session with these settings. */
+  public SparkSession applyTo(SparkSession session) {
+    if (settings.isEmpty()) {
+      return session;
+    }
+    SparkSession own = session.cloneSession();
+    settings.forEach(
+        (key, value) -> {
+          if (!own.sessionState().conf().contains(key)) {
+            own.conf().set(key, value);
+          }
+        });
+    return own;
+  }
+
+  private static boolean movesRows(Plan node) {
+    return node instanceof Plan.Join
+        || node instanceof Plan.Aggregate
+        || node instanceof Plan.Window
+        || node instanceof Plan.Sort;
+  }
+
+  private static boolean mayMultiply(Plan node, Sizes sizes) {
+    return node instanceof Plan.Explode
+        || (node instanceof Plan.Join join
+            && Terms.conjuncts(join.condition()).stream()
+                .noneMatch(
+                    part ->
+                        Terms.is(part, ScalarFunction.EQ)
+                            || Terms.is(part, ScalarFunction.EQ_NULL_SAFE))
+            && join.inputs().stream()
+                .allMatch(side -> sizes.estimator().of(side).unfiltered() > 1));
+  }
+
+  static boolean callsLambda(Plan node) {
+    return node.terms().stream().anyMatch(term -> term.contains(Term.Lambda.class::isInstance));
+  }
+}
