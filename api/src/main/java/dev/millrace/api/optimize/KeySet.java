@@ -47,6 +47,11 @@ public final class KeySet implements Serializable {
   }
 
   public static KeySet of(Vector keys) {
+    return of(valuesOf(keys));
+  }
+
+  /** Those that are not null. */
+  public static long[] valuesOf(Vector keys) {
     long[] values = new long[keys.size()];
     int count = 0;
     for (int row = 0; row < keys.size(); row++) {
@@ -55,7 +60,7 @@ public final class KeySet implements Serializable {
             keys instanceof IntVector ints ? ints.values()[row] : ((LongVector) keys).values()[row];
       }
     }
-    return of(count == values.length ? values : Arrays.copyOf(values, count));
+    return count == values.length ? values : Arrays.copyOf(values, count);
   }
 
   /** Dates are given as days, and timestamps as microseconds. */

@@ -130,4 +130,18 @@ class OptimizerTest extends EngineFixture {
         .isZero();
     assertThat(orders.opened).hasValue(0);
   }
+
+  @Test
+  void aSharedPartMakesOnlyTheRowsThatSomeReaderWants() {
+    Frame counts = frame(orders).groupBy("customer").agg(count().as("n"));
+
+    assertThat(
+            rows(
+                counts
+                    .filter(col("customer").eq(1))
+                    .union(counts.filter(col("customer").eq(3)))
+                    .orderBy("customer")))
+        .containsExactly(row(1, 10L), row(3, 10L));
+    assertThat(filters(orders)).containsExactly("((customer = 1) OR (customer = 3))");
+  }
 }

@@ -25,11 +25,11 @@ import org.apache.spark.sql.Row;
 final class SparkEngine implements Engine<Dataset<Row>> {
   private final Sessions sessions;
   private final Materializer materializer;
-  private final Queries queries;
+  private final SparkQueries queries;
 
   private SparkEngine(Sessions sessions) {
     this.sessions = sessions;
-    this.queries = new Queries(sessions);
+    this.queries = new SparkQueries(sessions);
     this.materializer = new DeltaMaterializer(sessions, this::translateToStore);
   }
 

@@ -6,6 +6,7 @@ import dev.millrace.api.spi.EngineProvider;
 import dev.millrace.api.spi.EngineRequest;
 import dev.millrace.api.spi.Source;
 import java.util.List;
+import java.util.Map;
 import java.util.ServiceLoader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.TestInstance;
@@ -13,6 +14,9 @@ import org.junit.jupiter.api.TestInstance;
 /** Keeps one engine open for all the tests of a class. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 public abstract class OnEngine {
+  private static final Map<String, String> BY_SPARKS_READER =
+      Map.of("spark.millrace.smallRows", "0");
+
   public final Engine<?> engine;
 
   protected OnEngine(String name) {
@@ -22,7 +26,13 @@ public abstract class OnEngine {
             .filter(provider -> provider.name().equals(name))
             .findFirst()
             .orElseThrow()
-            .open(EngineRequest.defaults());
+            .open(
+                new EngineRequest(
+                    name.equals("spark") ? BY_SPARKS_READER : Map.of(),
+                    Map.of(),
+                    List.of(),
+                    getClass().getClassLoader(),
+                    List.of()));
   }
 
   @AfterAll

@@ -40,6 +40,10 @@ public final class Scans {
       return local(source, session);
     }
     Optional<ParquetFiles> files = source.parquetFiles();
+    if (files.filter(known -> known.files().isEmpty()).isPresent()) {
+      // Spark drops the parts of a plan that it sees to be empty.
+      return local(source, session);
+    }
     if (files.isPresent() && !areSmall(files.get(), source, smallRows)) {
       return ParquetIndex.of(files.get(), source.schema())
           .read(SparkTypes.toSpark(source.schema()), session);

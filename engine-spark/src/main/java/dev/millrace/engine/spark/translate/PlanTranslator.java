@@ -68,12 +68,14 @@ public final class PlanTranslator {
    *
    * @param leaves gives each {@code Scan} and {@code Held} node with its schema's columns in order
    * @param checkpoint computes rows and keeps them
+   * @param inOneTask whether the rows are so few that no node should shuffle them
    */
   public static Dataset<Row> translate(
       Plan plan,
       SparkSession session,
       Function<Plan, Dataset<Row>> leaves,
-      UnaryOperator<Dataset<Row>> checkpoint) {
+      UnaryOperator<Dataset<Row>> checkpoint,
+      boolean inOneTask) {
     PlanTranslator translator = new PlanTranslator(leaves, new Stages(session, checkpoint));
     Plan shallow = plan.rewrite(UnscaledTerms::inlined).rewrite(DeepTerms::split);
     Rows rows = translator.rows(Sharing.replaceShared(shallow, translator::keptIfRepetitive));
@@ -82,8 +84,9 @@ public final class PlanTranslator {
         IntStream.range(0, schema.size())
             .mapToObj(i -> cast(rows.columns().get(i), schema.type(i)))
             .toList();
+    LogicalPlan whole = rows.project(columns, schema.names()).plan();
     return org.apache.spark.sql.classic.Dataset.ofRows(
-        session, rows.project(columns, schema.names()).plan());
+        session, inOneTask ? OneTask.of(whole) : whole);
   }
 
   /**

@@ -31,6 +31,7 @@ import org.apache.spark.sql.catalyst.expressions.ArrayTransform;
 import org.apache.spark.sql.catalyst.expressions.Asin;
 import org.apache.spark.sql.catalyst.expressions.Atan;
 import org.apache.spark.sql.catalyst.expressions.Atan2;
+import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BRound;
 import org.apache.spark.sql.catalyst.expressions.Base64;
 import org.apache.spark.sql.catalyst.expressions.CaseWhen;
@@ -220,7 +221,7 @@ final class ScalarCalls {
       case LPAD -> new StringLPad(at(0), at(1), at(2));
       case RPAD -> new StringRPad(at(0), at(1), at(2));
       case REPEAT -> new StringRepeat(at(0), at(1));
-      case LIKE -> new Like(at(0), at(1));
+      case LIKE -> like();
       case RLIKE -> new RLike(at(0), at(1));
       case SPLIT -> new StringSplit(at(0), at(1));
       case REGEXP_EXTRACT -> new RegExpExtract(at(0), at(1), at(2));
@@ -264,8 +265,11 @@ final class ScalarCalls {
               call.function() == ScalarFunction.TO_TIMESTAMP);
       case UNIX_MICROS -> new UnixMicros(at(0));
       case TIMESTAMP_MICROS -> new MicrosToTimestamp(at(0));
-      case FROM_UTC_TIMESTAMP, FROM_UTC_BY_COLUMN -> new FromUTCTimestamp(at(0), at(1));
-      case TO_UTC_TIMESTAMP, TO_UTC_BY_COLUMN -> new ToUTCTimestamp(at(0), at(1));
+      case FROM_UTC_TIMESTAMP -> new FromUTCTimestamp(at(0), at(1));
+      case TO_UTC_TIMESTAMP -> new ToUTCTimestamp(at(0), at(1));
+      // Spark would read a zone that it finds to be constant before any row needs it.
+      case FROM_UTC_BY_COLUMN -> new FromUTCTimestamp(at(0), new Guarded(at(1), "a time zone"));
+      case TO_UTC_BY_COLUMN -> new ToUTCTimestamp(at(0), new Guarded(at(1), "a time zone"));
       case ARRAY ->
           all.isEmpty() ? literal(List.of(), call.type()) : new CreateArray(seq(all), false);
       case STRUCT ->
@@ -356,5 +360,21 @@ final class ScalarCalls {
 
   private Expression at(int position) {
     return all.get(position);
+  }
+
+  /**
+   * Spark matches most patterns with a regular expression, which a plain search spares most rows.
+   */
+  private Expression like() {
+    Expression like = new Like(at(0), at(1));
+    if (at(0) instanceof Attribute
+        && call.arguments().get(1) instanceof Term.Literal literal
+        && literal.value() instanceof String pattern
+        && pattern.matches("%[^%_\\\\]+%[^\\\\]+")) {
+      return new And(
+          new Contains(at(0), literal(pattern.substring(1, pattern.indexOf('%', 1)), Type.STRING)),
+          like);
+    }
+    return like;
   }
 }

@@ -17,15 +17,17 @@ import dev.millrace.api.spi.MemorySource;
 import dev.millrace.api.spi.Source;
 import dev.millrace.engine.spark.scan.HeldSource;
 import dev.millrace.engine.spark.scan.KeyedSource;
-import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import org.apache.spark.rdd.RDD;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -48,6 +50,9 @@ public final class JoinStaging {
   /** The driver reads the footers of a source that is given keys. */
   private static final long MOST_BYTES_OF_A_SOURCE = 64L << 30;
 
+  /** {@code share} is a guess at the share of the other side's rows that have the keys. */
+  private record Side(Plan rows, List<KeySet> keys, double share) {}
+
   private final Sizes sizes;
   private final Estimator estimator;
   private final SparkSession session;
@@ -57,6 +62,7 @@ public final class JoinStaging {
   private final Set<Plan> shared;
   private final NeededColumns needed;
   private final IdentityHashMap<Plan, Plan> stagedShared = new IdentityHashMap<>();
+  private final Map<List<Object>, Side> computed = new HashMap<>();
 
   private JoinStaging(
       Plan root,
@@ -179,40 +185,70 @@ public final class JoinStaging {
   }
 
   private Plan withFirstComputed(Plan.Join join, int first, List<BitSet> read) {
-    Plan side = staged(join.inputs().get(first), read.get(first));
     List<int[]> pairs = KeyPushing.equalColumns(join);
-    List<Integer> columns = read.get(first).stream().boxed().toList();
-    Schema schema = numbered(side.schema().select(columns));
-    ComputedSide computed =
-        ComputedSide.of(
-            translator.apply(
-                new Plan.Project(side, Terms.columnsAt(side.schema(), columns), schema)),
-            pairs.stream().map(pair -> columns.indexOf(pair[first])).toList());
-    cached.accept(computed.cache());
-    Estimate size =
-        new Estimate(
-            (double) computed.rows(),
-            Math.max((double) computed.rows(), estimator.of(side).unfiltered()));
-
+    List<Integer> keyColumns = pairs.stream().map(pair -> pair[first]).toList();
+    Plan given = join.inputs().get(first);
+    Side side =
+        given instanceof Plan.Scan scan && scan.source() instanceof MemorySource rows
+            ? new Side(
+                given,
+                keyColumns.stream().map(column -> keysOf(rows, column)).toList(),
+                Math.min(
+                    1,
+                    estimator.of(given).rows()
+                        / estimator.of(join.inputs().get(1 - first)).unfiltered()))
+            : computed(given, read.get(first), keyColumns);
     Plan other = join.inputs().get(1 - first);
-    for (int key = 0; key < computed.keys().size(); key++) {
+    for (int key = 0; key < side.keys().size(); key++) {
       KeyedSource.Keys keys =
           new KeyedSource.Keys(
               0,
-              session
-                  .sparkContext()
-                  .broadcast(computed.keys().get(key), ClassTag.apply(KeySet.class)),
-              key == 0 ? size.share() : 1);
+              session.sparkContext().broadcast(side.keys().get(key), ClassTag.apply(KeySet.class)),
+              key == 0 ? side.share() : 1);
       other =
           pushing(other, (source, column) -> KeyedSource.of(source, keys.at(column)))
               .into(other, pairs.get(key)[1 - first])
               .orElse(other);
     }
-    Plan held = sizes.hold(computed.frame(), schema, size, computed.bytes());
-    List<Plan> sides = new ArrayList<>(join.inputs());
-    sides.set(first, widened(held, columns, side.schema()));
-    sides.set(1 - first, staged(other, read.get(1 - first)));
-    return join.withInputs(sides);
+    Plan rest = staged(other, read.get(1 - first));
+    return join.withInputs(first == 0 ? List.of(side.rows(), rest) : List.of(rest, side.rows()));
+  }
+
+  private static KeySet keysOf(MemorySource rows, int column) {
+    return KeySet.of(
+        rows.batches().stream()
+            .flatMapToLong(batch -> LongStream.of(KeySet.valuesOf(batch.column(column))))
+            .toArray());
+  }
+
+  private Side computed(Plan given, BitSet read, List<Integer> keyColumns) {
+    // Comparing plans walks a shared part once for each reader.
+    boolean isTree = given.nodes().stream().noneMatch(shared::contains);
+    List<Object> request = List.of(given, read, keyColumns);
+    Side side = isTree ? computed.get(request) : null;
+    if (side == null) {
+      side = compute(staged(given, read), read.stream().boxed().toList(), keyColumns);
+      if (isTree) {
+        computed.put(request, side);
+      }
+    }
+    return side;
+  }
+
+  private Side compute(Plan side, List<Integer> columns, List<Integer> keyColumns) {
+    Schema schema = numbered(side.schema().select(columns));
+    ComputedSide result =
+        ComputedSide.of(
+            translator.apply(
+                new Plan.Project(side, Terms.columnsAt(side.schema(), columns), schema)),
+            keyColumns.stream().map(columns::indexOf).toList());
+    cached.accept(result.cache());
+    Estimate size =
+        new Estimate(
+            (double) result.rows(),
+            Math.max((double) result.rows(), estimator.of(side).unfiltered()));
+    Plan held = sizes.hold(result.frame(), schema, size, result.bytes());
+    return new Side(widened(held, columns, side.schema()), result.keys(), size.share());
   }
 
   private static Schema numbered(Schema schema) {

@@ -23,6 +23,7 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
   private static final int SPARKS_PARTITIONS = 200;
   private static final long BYTES_PER_PARTITION = 32L << 20;
   private static final long BYTES_PER_SMALL_ROW = 256;
+  private static final int GROWTH = 4;
 
   private static final Map<String, String> ONE_TASK =
       Map.of(
@@ -32,6 +33,12 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
           "false",
           "spark.sql.autoBroadcastJoinThreshold",
           "-1",
+          "spark.sql.constraintPropagation.enabled",
+          "false",
+          "spark.sql.codegen.wholeStage",
+          "false",
+          "spark.sql.codegen.factoryMode",
+          "NO_CODEGEN",
           "spark.sql.maxSinglePartitionBytes",
           Long.toString(Long.MAX_VALUE));
 
@@ -56,9 +63,7 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
     double rows = 0;
     long bytes = 0;
     for (Plan node : nodes) {
-      if (mayMultiply(node, sizes)) {
-        return NONE;
-      }
+
       if (node instanceof Plan.Leaf leaf) {
         Optional<Sizes.Size> size = sizes.of(leaf);
         if (size.isEmpty()) {
@@ -72,14 +77,17 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
       }
     }
     long smallRows = smallRows(session);
+    boolean mayGrow = nodes.stream().anyMatch(node -> mayMultiply(node, sizes));
     // A user's function may be slow, however few the rows are.
-    if (rows < smallRows
+    if (rows < (double) smallRows
         && bytes / BYTES_PER_SMALL_ROW < smallRows
+        && !mayGrow
         && nodes.stream().noneMatch(QuerySettings::callsLambda)) {
       return new QuerySettings(true, ONE_TASK);
     }
     long partitions =
-        Math.max(session.sparkContext().defaultParallelism(), bytes / BYTES_PER_PARTITION);
+        (mayGrow ? GROWTH : 1)
+            * Math.max(session.sparkContext().defaultParallelism(), bytes / BYTES_PER_PARTITION);
     return partitions < SPARKS_PARTITIONS
         ? new QuerySettings(false, Map.of(PARTITIONS, Long.toString(partitions)))
         : NONE;

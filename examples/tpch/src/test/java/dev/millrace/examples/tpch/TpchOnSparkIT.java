@@ -12,7 +12,12 @@ class TpchOnSparkIT {
     TpchData.write(data, TpchAnswers.SCALE, Format.PARQUET);
 
     TpchTest.assertAnswers(data, Format.PARQUET, "spark", Tpch.QUERIES);
+    // So that these small tables get the plans of large ones.
     TpchTest.assertAnswers(
-        Tpch.inSql(data, Format.PARQUET).baseFolder(data), "spark", Tpch.QUERIES);
+        Tpch.inSql(data, Format.PARQUET)
+            .baseFolder(data)
+            .engineSetting("spark", "spark.millrace.smallRows", "0"),
+        "spark",
+        Tpch.QUERIES);
   }
 }

@@ -26,10 +26,12 @@ final class ChangedKeys {
 
   private final Schema schema;
   private final List<List<@Nullable Object>> rows;
+  private final Plan scan;
 
   private ChangedKeys(Schema schema, List<List<@Nullable Object>> rows) {
     this.schema = schema;
     this.rows = rows;
+    this.scan = new Plan.Scan(MemorySource.ofRows("changed keys", schema, rows));
   }
 
   /** There is at least one term. */
@@ -108,12 +110,7 @@ final class ChangedKeys {
           Calls.of(
               equals, terms.get(i), Terms.shift(Term.Column.of(schema, i), input.schema().size())));
     }
-    return new Plan.Join(
-        input,
-        new Plan.Scan(MemorySource.ofRows("changed keys", schema, rows)),
-        type,
-        Terms.and(equalities),
-        input.schema());
+    return new Plan.Join(input, scan, type, Terms.and(equalities), input.schema());
   }
 
   private List<@Nullable Object> values(int column) {

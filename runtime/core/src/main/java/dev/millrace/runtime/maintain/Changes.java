@@ -4,15 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.millrace.api.frame.JoinType;
 import dev.millrace.api.frame.Schema;
+import dev.millrace.api.optimize.FileSkipping;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.Term;
 import dev.millrace.api.spi.Source;
+import dev.millrace.api.typing.Operands;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -87,15 +90,8 @@ final class Changes implements Plan.Visitor<Plan> {
   @Override
   public Plan project(Plan.Project project) {
     Plan input = changeOf(project.input());
-    List<Term> terms =
-        IntStream.range(0, project.terms().size())
-            .mapToObj(
-                i ->
-                    analysis.needed(project).get(i)
-                        ? project.terms().get(i)
-                        : new Term.Literal(null, project.schema().type(i)))
-            .toList();
-    return Weights.with(input, terms, project.schema(), Weights.weight(input));
+    return Weights.with(
+        input, onlyNeeded(project, project.terms()), project.schema(), Weights.weight(input));
   }
 
   @Override
@@ -113,11 +109,7 @@ final class Changes implements Plan.Visitor<Plan> {
               .mapToObj(
                   side -> ChangedKeys.distinct(netChangeOf(join.inputs().get(side)), keys.of(side)))
               .toList();
-      return again(
-          join,
-          join.inputs(),
-          join.inputs().stream().map(this::before).toList(),
-          ChangedKeys.of(touched, evaluation));
+      return again(join, ChangedKeys.of(touched, evaluation), side -> true);
     }
     // First one side changes while the other is as it was, and then the other.
     int last = join.type() == JoinType.RIGHT ? 1 : 0;
@@ -130,9 +122,8 @@ final class Changes implements Plan.Visitor<Plan> {
       parts.add(
           again(
               join,
-              sides(last, before(lastInput), firstInput),
-              sides(last, before(lastInput), before(firstInput)),
-              ChangedKeys.of(netChangeOf(firstInput), keys.of(1 - last), evaluation)));
+              ChangedKeys.of(netChangeOf(firstInput), keys.of(1 - last), evaluation),
+              side -> side != last));
     }
     if (mayChange(lastInput)) {
       parts.add(rowByRow(join, last, firstInput));
@@ -185,26 +176,68 @@ final class Changes implements Plan.Visitor<Plan> {
   /** The affected groups or partitions as they are, less as they were. */
   private Plan byKeys(Plan.Unary node, List<Term> terms) {
     ChangedKeys keys = ChangedKeys.of(netChangeOf(node.input()), terms, evaluation);
-    return keys.size() == 0
-        ? Weights.none(node.schema())
-        : Weights.difference(
-            node.withInputs(List.of(keys.matching(node.input(), terms))),
-            node.withInputs(List.of(keys.matching(before(node.input()), terms))),
-            analysis.needed(node));
+    if (keys.size() == 0) {
+      return Weights.none(node.schema());
+    }
+    Versions rows = versions(node.input(), keys, terms);
+    return Weights.difference(
+        node.withInputs(List.of(rows.now())),
+        node.withInputs(List.of(rows.then())),
+        analysis.needed(node));
   }
 
-  /** The join's rows of these keys over one pair of sides, less those over another. */
-  private Plan again(Plan.Join join, List<Plan> now, List<Plan> then, ChangedKeys keys) {
-    JoinKeys terms = JoinKeys.of(join);
-    Function<List<Plan>, Plan> joined =
-        sides ->
-            join.withInputs(
-                List.of(
-                    keys.matching(sides.get(0), terms.left()),
-                    keys.matching(sides.get(1), terms.right())));
-    return keys.size() == 0
-        ? Weights.none(join.schema())
-        : Weights.difference(joined.apply(now), joined.apply(then), analysis.needed(join));
+  private record Versions(Plan now, Plan then) {}
+
+  /**
+   * The node's rows of some keys, among them all that its change has. Where the keys lie in most
+   * files, these are read once, and the change is taken back from what they give.
+   */
+  private Versions versions(Plan node, ChangedKeys keys, List<Term> terms) {
+    Plan now = keys.matching(node, terms);
+    if (!mayChange(node)) {
+      return new Versions(now, now);
+    }
+    BitSet needed = analysis.needed(node);
+    if (2 * bytesOf(FileSkipping.apply(Evaluation.optimized(now)).nodes()) < bytesOf(node.nodes())
+        || !needed.stream().allMatch(column -> Operands.isComparable(node.schema().type(column)))) {
+      return new Versions(now, keys.matching(before(node), terms));
+    }
+    Plan kept =
+        evaluation.retained(
+            new Plan.Project(
+                now, onlyNeeded(node, Terms.allColumns(node.schema())), node.schema()));
+    Plan undone = Weights.sum(List.of(Weights.added(kept), Weights.negated(netChangeOf(node))));
+    return new Versions(kept, Weights.copies(Weights.net(undone, needed)));
+  }
+
+  /** The terms of a node's columns, with null for those that the result does not depend on. */
+  private List<Term> onlyNeeded(Plan node, List<Term> terms) {
+    return IntStream.range(0, terms.size())
+        .mapToObj(
+            i ->
+                analysis.needed(node).get(i)
+                    ? terms.get(i)
+                    : new Term.Literal(null, node.schema().type(i)))
+        .toList();
+  }
+
+  /**
+   * The change to the join's rows of these keys when some sides change, and others are as before.
+   */
+  private Plan again(Plan.Join join, ChangedKeys keys, IntPredicate changesNow) {
+    if (keys.size() == 0) {
+      return Weights.none(join.schema());
+    }
+    List<Versions> sides = new ArrayList<>();
+    for (int side = 0; side < 2; side++) {
+      Plan input = join.inputs().get(side);
+      List<Term> terms = JoinKeys.of(join).of(side);
+      sides.add(versions(changesNow.test(side) ? input : before(input), keys, terms));
+    }
+    return Weights.difference(
+        join.withInputs(sides.stream().map(Versions::now).toList()),
+        join.withInputs(sides.stream().map(Versions::then).toList()),
+        analysis.needed(join));
   }
 
   /** One side's change, joined to those rows of the other that it can match. */

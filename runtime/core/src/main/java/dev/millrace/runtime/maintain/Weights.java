@@ -71,6 +71,12 @@ final class Weights {
     return net(sum(List.of(added(after), removed(before))), needed);
   }
 
+  static Plan negated(Plan change) {
+    Schema schema = rows(change).schema();
+    return with(
+        change, Terms.allColumns(schema), schema, Calls.of(ScalarFunction.NEGATE, weight(change)));
+  }
+
   static Plan removals(Plan change) {
     return new Plan.Filter(change, Calls.of(ScalarFunction.LT, weight(change), ZERO));
   }

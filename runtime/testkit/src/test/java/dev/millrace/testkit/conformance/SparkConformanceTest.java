@@ -20,6 +20,8 @@ class SparkConformanceTest extends EngineConformance {
   protected EngineRequest request() {
     Map<String, String> settings =
         Map.of(
+            "spark.millrace.smallRows",
+            "0",
             "spark.sql.ansi.enabled",
             "false",
             "spark.sql.session.timeZone",

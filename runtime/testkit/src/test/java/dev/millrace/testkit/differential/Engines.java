@@ -10,28 +10,48 @@ import java.util.Map;
 
 /** The engines under comparison, opened once. */
 final class Engines {
+  private static final String SMALL_ROWS = "spark.millrace.smallRows";
+
   static final Evaluator LOCAL = open(new LocalEngineProvider(), Map.of());
 
   static final Map<String, String> FOR_TINY_PLANS =
       Map.of(
-          "spark.sql.shuffle.partitions", "1",
-          "spark.sql.adaptive.enabled", "false",
-          "spark.sql.codegen.wholeStage", "false",
-          "spark.sql.codegen.factoryMode", "NO_CODEGEN");
+          SMALL_ROWS,
+          "0",
+          "spark.sql.shuffle.partitions",
+          "1",
+          "spark.sql.adaptive.enabled",
+          "false",
+          "spark.sql.codegen.wholeStage",
+          "false",
+          "spark.sql.codegen.factoryMode",
+          "NO_CODEGEN");
 
   /** With no memory, so that every operator spills. */
   static final Evaluator SPILLING = open(new LocalEngineProvider(), Map.of("memory", "0b"));
 
   private Engines() {}
 
-  /** Spark as users get it, for one plan in ten; set up for many tiny plans, for the others. */
+  /**
+   * Spark as it treats large tables: with its own reader, generated code, shuffles and staged
+   * joins.
+   */
+  static Evaluator sparkAtScale() {
+    return Spark.AT_SCALE;
+  }
+
+  /**
+   * Generating code is slow, so most plans do without: half as users get them, and half with staged
+   * joins.
+   */
   static Evaluator spark(long seed) {
-    return seed % 10 == 0 ? Spark.DEFAULT : Spark.INTERPRETED;
+    return seed % 10 == 0 ? Spark.AT_SCALE : seed % 2 == 0 ? Spark.INTERPRETED : Spark.DEFAULT;
   }
 
   /** Holds Spark back until a test asks for it. */
   private static final class Spark {
     static final Evaluator DEFAULT = open(new SparkEngineProvider(), Map.of());
+    static final Evaluator AT_SCALE = open(new SparkEngineProvider(), Map.of(SMALL_ROWS, "0"));
     static final Evaluator INTERPRETED = open(new SparkEngineProvider(), FOR_TINY_PLANS);
   }
 

@@ -59,7 +59,7 @@ final class LargePlans {
   }
 
   static void assertLastColumn(Frame frame, @Nullable Long... expected) {
-    for (Evaluator engine : List.of(Engines.LOCAL, Engines.spark(0))) {
+    for (Evaluator engine : List.of(Engines.LOCAL, Engines.sparkAtScale(), Engines.spark(1))) {
       assertThat(
               engine.rows(frame.plan()).toRows().stream()
                   .map(row -> (Long) row.get(row.size() - 1)))

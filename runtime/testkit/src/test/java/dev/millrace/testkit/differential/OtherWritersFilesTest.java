@@ -58,14 +58,17 @@ class OtherWritersFilesTest {
     List<List<Object>> expected = matches(inMemory, Engines.LOCAL);
 
     assertThat(matches(file, Engines.LOCAL)).containsExactlyInAnyOrderElementsOf(expected);
-    assertThat(matches(file, Engines.spark(1))).containsExactlyInAnyOrderElementsOf(expected);
+    assertThat(matches(file, Engines.spark(2))).containsExactlyInAnyOrderElementsOf(expected);
   }
 
   @Test
   void nanIsLargerThanAnyBoundOnSpark() {
-    Frame rows = frame(open("milliseconds.parquet"), Engines.spark(0));
+    Frame rows = frame(open("milliseconds.parquet"), Engines.sparkAtScale());
 
-    assertThat(Engines.spark(0).rows(rows.filter(col("x").gt(100.0)).select("id").plan()).toRows())
+    assertThat(
+            Engines.sparkAtScale()
+                .rows(rows.filter(col("x").gt(100.0)).select("id").plan())
+                .toRows())
         .containsExactlyInAnyOrder(List.of(1L), List.of(6L), List.of(7L), List.of(9L));
   }
 

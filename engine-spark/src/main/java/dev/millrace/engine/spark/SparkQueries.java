@@ -1,11 +1,9 @@
 package dev.millrace.engine.spark;
 
 import dev.millrace.api.optimize.Estimate;
+import dev.millrace.api.optimize.FileSkipping;
 import dev.millrace.api.optimize.Optimizer;
-import dev.millrace.api.optimize.Terms;
-import dev.millrace.api.plan.Fallibility;
 import dev.millrace.api.plan.Plan;
-import dev.millrace.api.plan.Term;
 import dev.millrace.engine.spark.scan.Scans;
 import dev.millrace.engine.spark.session.Sessions;
 import dev.millrace.engine.spark.translate.PlanTranslator;
@@ -23,19 +21,19 @@ import org.apache.spark.sql.execution.LogicalRDD;
 import org.apache.spark.storage.StorageLevel;
 
 /** Makes Spark's frames from plans, and keeps the rows that they have computed ahead. */
-final class Queries {
+final class SparkQueries {
   private final Sessions sessions;
   private final Sizes sizes = new Sizes();
   private final List<RDD<?>> kept = new CopyOnWriteArrayList<>();
 
-  Queries(Sessions sessions) {
+  SparkQueries(Sessions sessions) {
     this.sessions = sessions;
   }
 
   /** A frame for a user's code, which has the transform's session and computes nothing ahead. */
   Dataset<Row> lazy(Plan plan) {
     SparkSession session = sessions.current();
-    return translate(optimized(plan), session, leaf -> open(leaf, session, 0));
+    return translate(optimized(plan), session, leaf -> open(leaf, session, 0), false);
   }
 
   /** A frame that is about to be evaluated as it is. */
@@ -56,43 +54,25 @@ final class Queries {
   }
 
   void release() {
-    kept.stream()
-        .filter(rows -> !rows.context().isStopped())
-        .forEach(rows -> rows.unpersist(false));
+    kept.stream().filter(rows -> !rows.context().isStopped()).forEach(rows -> rows.unpersist(true));
     kept.clear();
   }
 
   private Plan optimized(Plan plan) {
-    return Optimizer.optimize(plan, sizes.estimator()).rewrite(Queries::skippingFiles);
-  }
-
-  /** Spark would open each file to find that it has no wanted row, and plan its joins for all. */
-  private static Plan skippingFiles(Plan node) {
-    if (!(node instanceof Plan.Filter filter && filter.input() instanceof Plan.Scan scan)) {
-      return node;
-    }
-    List<Term> hints = Terms.conjuncts(filter.condition());
-    hints.removeIf(Fallibility::canFail);
-    Plan narrowed = new Plan.Scan(scan.source().narrowed(hints));
-    return narrowed.equals(scan) ? node : new Plan.Filter(narrowed, filter.condition());
+    return FileSkipping.apply(Optimizer.optimize(plan, sizes.estimator()));
   }
 
   private Dataset<Row> sized(Plan plan) {
     QuerySettings settings = QuerySettings.of(plan, sizes, sessions.current());
     SparkSession session = settings.applyTo(sessions.current());
     long smallRows = QuerySettings.smallRows(session);
-    return translate(
-        plan,
-        session,
-        leaf -> {
-          Dataset<Row> rows = open(leaf, session, smallRows);
-          return settings.isSmall() ? rows.coalesce(1) : rows;
-        });
+    return translate(plan, session, leaf -> open(leaf, session, smallRows), settings.isSmall());
   }
 
   private Dataset<Row> translate(
-      Plan plan, SparkSession session, Function<Plan, Dataset<Row>> leaves) {
-    return PlanTranslator.translate(plan, session, leaves, rows -> checkpoint(rows, true));
+      Plan plan, SparkSession session, Function<Plan, Dataset<Row>> leaves, boolean inOneTask) {
+    return PlanTranslator.translate(
+        plan, session, leaves, rows -> checkpoint(rows, true), inOneTask);
   }
 
   /** A frame runs with the settings of its session, so one that was made elsewhere moves over. */
