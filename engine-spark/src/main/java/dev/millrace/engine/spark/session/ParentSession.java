@@ -7,6 +7,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import org.apache.commons.lang3.reflect.FieldUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.mapred.JobConf;
 import org.apache.spark.SparkConf;
@@ -110,7 +111,7 @@ final class ParentSession {
     Warmup warmup = Warmup.begin();
     SparkContext context = SparkContext.getOrCreate(conf);
     if (context.isLocal()) {
-      dropYarnDefaults(context.hadoopConfiguration());
+      lighten(context.hadoopConfiguration());
     }
     warmup.await();
     SparkSession session = SparkSession.builder().sparkContext(context).getOrCreate();
@@ -123,16 +124,21 @@ final class ParentSession {
   }
 
   /**
-   * Each job serializes its Hadoop settings several times, and compresses each one by itself. Half
-   * of them are the defaults of YARN, which a local Spark never uses.
+   * Each job serializes its Hadoop settings several times, and compresses the name of each one's
+   * origin by itself. Half of them are the defaults of YARN, which a local Spark never uses.
    */
-  private static void dropYarnDefaults(Configuration hadoop) {
+  private static void lighten(Configuration hadoop) {
     // The class adds those defaults when it is initialised.
     new JobConf(false).clear();
     for (Map.Entry<String, String> setting : hadoop) {
       if (Arrays.equals(hadoop.getPropertySources(setting.getKey()), YARN_DEFAULTS)) {
         hadoop.unset(setting.getKey());
       }
+    }
+    try {
+      ((Map<?, ?>) FieldUtils.readField(hadoop, "updatingResource", true)).clear();
+    } catch (IllegalAccessException e) {
+      throw new LinkageError("Cannot reach Hadoop's origins of settings", e);
     }
   }
 
