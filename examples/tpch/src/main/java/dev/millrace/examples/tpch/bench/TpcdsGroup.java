@@ -94,7 +94,15 @@ public final class TpcdsGroup {
                 + DuckDb.quote(TpcdsTables.file(tables, table)));
       }
       for (Map.Entry<String, String> query : queries.entrySet()) {
-        String sql = query.getValue().replace('`', '"').replaceAll("\\b(at|returns)\\b", "\"$1\"");
+        // DuckDB's concat passes over nulls.
+        String sql =
+            query
+                .getValue()
+                .replace(
+                    "concat(c_last_name, ', ', c_first_name)",
+                    "c_last_name || ', ' || c_first_name")
+                .replace('`', '"')
+                .replaceAll("\\b(at|returns)\\b", "\"$1\"");
         Stopwatch.measure(query.getKey(), () -> db.rows(sql), Digest::of);
       }
     }

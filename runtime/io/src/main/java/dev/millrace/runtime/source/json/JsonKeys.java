@@ -1,6 +1,10 @@
 package dev.millrace.runtime.source.json;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.io.SerializedString;
 import dev.millrace.runtime.source.column.Column;
+import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
@@ -16,7 +20,7 @@ final class JsonKeys {
   private final Map<String, Integer> asWritten = new HashMap<>();
 
   /** The keys of the object before, which the next one most likely has in the same order. */
-  private final @Nullable String[] lastKeys;
+  private final @Nullable SerializedString[] lastKeys;
 
   private final int[] lastPositions;
 
@@ -31,15 +35,28 @@ final class JsonKeys {
             asWritten.put(id.get(id.size() - 1), positions.getOrDefault(name, UNKNOWN));
           }
         });
-    lastKeys = new String[names.size() + 1];
+    lastKeys = new SerializedString[names.size() + 1];
     lastPositions = new int[names.size() + 1];
+  }
+
+  /** Reads an object's next key, if it has one. Jackson need not look up one that is expected. */
+  @Nullable String next(JsonParser parser, int before) throws IOException {
+    SerializedString expected = lastKeys[before];
+    if (expected == null) {
+      return parser.nextFieldName();
+    }
+    if (parser.nextFieldName(expected)) {
+      return expected.getValue();
+    }
+    return parser.hasToken(JsonToken.FIELD_NAME) ? parser.currentName() : null;
   }
 
   /** The position of a key that has {@code before} different known keys before it in its object. */
   int position(String key, int before) {
-    if (!key.equals(lastKeys[before])) {
+    SerializedString last = lastKeys[before];
+    if (last == null || !key.equals(last.getValue())) {
       Integer position = asWritten.computeIfAbsent(key, positions::get);
-      lastKeys[before] = key;
+      lastKeys[before] = new SerializedString(key);
       lastPositions[before] = position == null ? UNKNOWN : position;
     }
     return lastPositions[before];

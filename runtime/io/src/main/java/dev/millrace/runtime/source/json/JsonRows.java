@@ -93,7 +93,7 @@ final class JsonRows extends JsonRecords {
   void readRecord() throws IOException {
     long object = ++objects;
     int count = 0;
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (String key = row.keys.next(parser, 0); key != null; key = row.keys.next(parser, count)) {
       Slot slot = row.parts.get(enter(row, object, key, count++));
       if (slot.reader == null) {
         parser.skipChildren();
@@ -187,7 +187,9 @@ final class JsonRows extends JsonRecords {
     @Nullable Object[] values = new Object[struct.parts.size()];
     long object = ++objects;
     int count = 0;
-    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+    for (String key = struct.keys.next(parser, 0);
+        key != null;
+        key = struct.keys.next(parser, count)) {
       int position = enter(struct, object, key, count++);
       values[position] = value(struct.parts.get(position));
     }
