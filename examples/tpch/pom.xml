@@ -36,6 +36,15 @@
       <artifactId>millrace-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.millrace</groupId>
+      <artifactId>millrace-testkit</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <scope>compile</scope>
+    </dependency>
+    <dependency>
       <groupId>io.trino.tpch</groupId>
       <artifactId>tpch</artifactId>
     </dependency>
@@ -46,6 +55,10 @@
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-pipelines_2.13</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.dhatim</groupId>
+      <artifactId>fastexcel</artifactId>
     </dependency>
     <dependency>
       <groupId>org.duckdb</groupId>

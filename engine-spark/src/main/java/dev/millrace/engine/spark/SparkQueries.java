@@ -18,6 +18,8 @@ import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.classic.SparkSession;
 import org.apache.spark.sql.execution.LogicalRDD;
+import org.apache.spark.sql.execution.QueryExecution;
+import org.apache.spark.sql.execution.SQLExecution;
 import org.apache.spark.storage.StorageLevel;
 
 /** Makes Spark's frames from plans, and keeps the rows that they have computed ahead. */
@@ -45,7 +47,10 @@ final class SparkQueries {
   /** Computes the plan's rows now, and keeps them until {@link #release}. */
   Plan retained(Plan plan) {
     Dataset<Row> rows = checkpoint(tuned(plan), false);
-    long count = ((LogicalRDD) rows.queryExecution().logical()).rdd().count();
+    QueryExecution query = rows.queryExecution();
+    long count =
+        SQLExecution.withSQLConfPropagated(
+            query.sparkSession(), () -> ((LogicalRDD) query.logical()).rdd().count());
     return sizes.hold(
         rows,
         plan.schema(),

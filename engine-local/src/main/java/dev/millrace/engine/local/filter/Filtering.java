@@ -26,7 +26,15 @@ import java.util.function.Function;
  */
 public final class Filtering {
   /** Conjuncts that need no other columns than the first of them does. */
-  private record Stage(int[] columns, Selector condition) {}
+  private static final class Stage {
+    final int[] columns;
+    final Selector condition;
+
+    Stage(int[] columns, Selector condition) {
+      this.columns = columns;
+      this.condition = condition;
+    }
+  }
 
   private final List<KeyFilter> filters;
   private final List<Stage> stages = new ArrayList<>();
@@ -85,12 +93,12 @@ public final class Filtering {
     }
 
     private int select(Stage stage, PendingBatch batch, int[] rows, int count) {
-      Batch tested = batch.take(stage.columns(), rows, count);
+      Batch tested = batch.take(stage.columns, rows, count);
       if (count == batch.rows()) {
-        return stage.condition().select(tested, rows);
+        return stage.condition.select(tested, rows);
       }
       int[] chosen = spareChosen.ints(count);
-      int kept = stage.condition().select(tested, chosen);
+      int kept = stage.condition.select(tested, chosen);
       for (int i = 0; i < kept; i++) {
         rows[i] = rows[chosen[i]];
       }

@@ -91,7 +91,8 @@ final class SplitRelation extends BaseRelation implements CatalystScan {
   /** Puts neighbours together, which keeps the source's order. */
   private List<List<Split>> tasks(List<Split> splits) {
     long total = splits.stream().mapToLong(SplitRelation::cost).sum();
-    long most = source instanceof MemorySource ? MOST_TASK_BYTES_IN_MEMORY : MOST_TASK_BYTES;
+    Source whole = source instanceof KeyedSource keyed ? keyed.source() : source;
+    long most = whole instanceof MemorySource ? MOST_TASK_BYTES_IN_MEMORY : MOST_TASK_BYTES;
     int cores = session.sparkContext().defaultParallelism();
     long rounds = total / most / cores + 1;
     long target = Math.max(FEWEST_TASK_BYTES, total / (rounds * cores) + 1);

@@ -59,6 +59,9 @@ final class StartSettings {
         "spark.databricks.delta.snapshotPartitions",
         Integer.toString(Runtime.getRuntime().availableProcessors()));
 
+    // These pools start a thread for each task until they are full, at 1,024.
+    settings.put("spark.sql.resultQueryStage.maxThreadThreshold", "64");
+    settings.put("spark.sql.shuffleExchange.maxThreadThreshold", "64");
     // Nobody sees a query's description without the UI.
     settings.put("spark.sql.ui.explainMode", "simple");
     settings.put("spark.sql.ui.retainedExecutions", "10");

@@ -14,6 +14,9 @@ import picocli.CommandLine.ParseResult;
 
 /** The flags of {@code run}, which {@code plan} takes too, to say what they would do. */
 final class BuildFlags {
+  static final String MAINTAIN =
+      "Apply changes to derived datasets: auto (the default), always or never.";
+
   /** The flags that say what to build, and not in which project. */
   private static final Set<String> OF_ONE_RUN =
       Set.of(
@@ -50,10 +53,7 @@ final class BuildFlags {
       description = "Rebuild from nothing. Rows that cannot be made again need --select NAME.")
   boolean fullRefresh;
 
-  @Option(
-      names = "--maintain",
-      paramLabel = "WHEN",
-      description = "Apply changes to derived datasets: auto (the default), always or never.")
+  @Option(names = "--maintain", paramLabel = "WHEN", description = MAINTAIN)
   MaintainMode maintain = MaintainMode.AUTO;
 
   boolean acceptsRows() {

@@ -14,6 +14,7 @@ import dev.millrace.runtime.Datasets;
 import dev.millrace.runtime.Millrace;
 import dev.millrace.runtime.event.RunResult;
 import dev.millrace.runtime.event.Status;
+import dev.millrace.runtime.maintain.MaintainMode;
 import dev.millrace.runtime.report.Report;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -54,6 +55,9 @@ final class WatchCommand extends ExecutingCommand {
       paramLabel = "FILE",
       description = "Write the report to this page after each run.")
   @Nullable String report;
+
+  @Option(names = "--maintain", paramLabel = "WHEN", description = BuildFlags.MAINTAIN)
+  MaintainMode maintain = MaintainMode.AUTO;
 
   private @Nullable Watch watch;
   private @Nullable ReportPage page;
@@ -121,7 +125,8 @@ final class WatchCommand extends ExecutingCommand {
   @Override
   int execute(Millrace millrace) {
     requireNonNull(watch).follow(millrace);
-    RunResult result = preview ? millrace.preview(selection()) : millrace.run(selection());
+    RunResult result =
+        preview ? millrace.preview(selection()) : millrace.run(selection().maintaining(maintain));
     int status = report(result, preview);
     if (!preview) {
       result.transforms().stream()

@@ -64,6 +64,7 @@ public final class Benchmark {
     groups.put("sink", SinkGroup::run);
     groups.put("planning", PlanningGroup::run);
     groups.put("wide", WideGroup::run);
+    groups.put("interfaces", InterfacesGroup::run);
     return groups;
   }
 

@@ -5,6 +5,7 @@ import dev.millrace.examples.tpch.bench.peer.DuckDb;
 import dev.millrace.runtime.export.Format;
 import dev.millrace.runtime.storage.Location;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -12,6 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.dhatim.fastexcel.Workbook;
+import org.dhatim.fastexcel.Worksheet;
 
 /**
  * Generated inputs, made when first needed and then kept. Each appears under its name only when
@@ -19,6 +22,7 @@ import java.util.stream.IntStream;
  */
 record Inputs(Path folder, double scale) {
   static final long SMALL_ROWS = 15_000;
+  private static final long SHEET_ROWS = 1_000_000;
 
   /** The files of {@link #varied}, by what is special about them. */
   static final List<Map.Entry<String, String>> VARIED =
@@ -83,6 +87,36 @@ record Inputs(Path folder, double scale) {
         "narrow.parquet",
         (db, target) ->
             db.copy("SELECT * EXCLUDE (note) FROM (" + rows(largeRows()) + ")", target));
+  }
+
+  /**
+   * A folder with so many rows as Parquet and as text, a hundredth more, and a workbook of up to a
+   * million.
+   */
+  Path landings(long count) throws IOException, SQLException {
+    return cached(
+        "landings-" + count,
+        (db, target) -> {
+          String all = "SELECT * EXCLUDE (note) FROM (" + rows(count + count / 100) + ") WHERE id ";
+          Files.createDirectory(target);
+          db.copy(all + "< " + count, target.resolve("first.parquet"));
+          db.copy(all + "< " + count, target.resolve("lines.csv"));
+          db.copy(all + ">= " + count, target.resolve("more.parquet"));
+          if (count <= SHEET_ROWS) {
+            try (OutputStream out = Files.newOutputStream(target.resolve("sheet.xlsx"));
+                Workbook workbook = new Workbook(out, "benchmark", null)) {
+              Worksheet sheet = workbook.newWorksheet("rows");
+              sheet.value(0, 0, "id");
+              sheet.value(0, 1, "amount");
+              sheet.value(0, 2, "code");
+              for (int row = 1; row <= count; row++) {
+                sheet.value(row, 0, row);
+                sheet.value(row, 1, row % 100_000 / 100.0);
+                sheet.value(row, 2, "c" + row % 10_000);
+              }
+            }
+          }
+        });
   }
 
   /** Rows with skewed keys and long text, in each form of {@link #VARIED}. */

@@ -26,7 +26,7 @@ public final class Sessions {
 
   private static SparkSession start(SparkSession.Builder builder) {
     return builder
-        .master("local[*]")
+        .master(System.getProperty("spark.master", "local[*]"))
         .config("spark.ui.enabled", false)
         .config("spark.log.level", "WARN")
         .config("spark.sql.datetime.java8API.enabled", true)
