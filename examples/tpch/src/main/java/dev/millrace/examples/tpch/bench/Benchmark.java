@@ -55,6 +55,7 @@ public final class Benchmark {
     groups.put("operations", OperationsGroup::run);
     groups.put("queries", QueryGroups::local);
     groups.put("spark-queries", QueryGroups::onSpark);
+    groups.put("cluster-queries", QueryGroups::onCluster);
     groups.put("spill", QueryGroups::spilling);
     groups.put("tpcds", TpcdsGroup::run);
     groups.put("sql", SqlGroup::run);

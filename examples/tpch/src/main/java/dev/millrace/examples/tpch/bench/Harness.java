@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -90,11 +91,35 @@ final class Harness implements AutoCloseable {
   /** A new JVM with default settings, but for its heap and the packages that Spark needs opened. */
   Finished java(Class<?> main, int heapGigabytes, Object... arguments)
       throws IOException, InterruptedException {
+    return start(javaCommand(main, heapGigabytes, List.of()), arguments);
+  }
+
+  /** The same, where Spark starts a master and two executors of one core as processes. */
+  Finished javaWithCluster(Class<?> main, int heapGigabytes, Object... arguments)
+      throws IOException, InterruptedException {
+    // Spark's launcher insists on this folder, though the class path has all that it needs.
+    Path home = newFolder();
+    Files.createDirectory(home.resolve("jars"));
+    Files.createFile(home.resolve("RELEASE"));
+    List<String> flags =
+        List.of(
+            "-Dspark.master=local-cluster[2,1,2048]",
+            "-Dspark.executor.memory=2g",
+            "-Dspark.ui.enabled=false",
+            "-Dspark.executor.extraClassPath=" + System.getProperty("java.class.path"));
+    return start(
+        javaCommand(main, heapGigabytes, flags),
+        Map.of("SPARK_HOME", home.toString(), "SPARK_SCALA_VERSION", "2.13"),
+        arguments);
+  }
+
+  private List<String> javaCommand(Class<?> main, int heapGigabytes, List<String> flags) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(flag -> flag.startsWith("--add-opens"))
         .forEach(command::add);
+    command.addAll(flags);
     command.addAll(
         List.of(
             "-Xmx" + heapGigabytes + "g",
@@ -102,7 +127,7 @@ final class Harness implements AutoCloseable {
             "-cp",
             System.getProperty("java.class.path"),
             main.getName()));
-    return start(command, arguments);
+    return command;
   }
 
   @Override
@@ -111,6 +136,11 @@ final class Harness implements AutoCloseable {
   }
 
   private Finished start(List<String> program, Object... arguments)
+      throws IOException, InterruptedException {
+    return start(program, Map.of(), arguments);
+  }
+
+  private Finished start(List<String> program, Map<String, String> environment, Object[] arguments)
       throws IOException, InterruptedException {
     List<String> command =
         Stream.concat(program.stream(), Arrays.stream(arguments).map(Object::toString)).toList();
@@ -123,6 +153,7 @@ final class Harness implements AutoCloseable {
             .redirectOutput(out.toFile())
             .redirectError(err.toFile());
     builder.environment().put("SPARK_LOCAL_IP", "127.0.0.1");
+    builder.environment().putAll(environment);
     long started = System.nanoTime();
     int status = builder.start().waitFor();
     double seconds = Stopwatch.secondsSince(started);

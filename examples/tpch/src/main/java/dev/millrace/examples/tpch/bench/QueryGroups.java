@@ -1,6 +1,7 @@
 package dev.millrace.examples.tpch.bench;
 
 import dev.millrace.examples.tpch.bench.peer.SqlQueries;
+import java.nio.file.Path;
 
 /** The 22 TPC-H queries from Parquet, each contender in a warm process of its own. */
 final class QueryGroups {
@@ -29,6 +30,18 @@ final class QueryGroups {
         ours(harness, "spark", HEAP),
         "plain Spark SQL",
         theirs(harness, "spark"),
+        Goal.NO_SLOWER,
+        Goal.faster(2));
+  }
+
+  static void onCluster(Harness harness) throws Exception {
+    Path tables = harness.inputs().tables();
+    compare(
+        harness,
+        " on two executors",
+        harness.javaWithCluster(MillraceQueries.class, HEAP, tables, "spark").measurements(),
+        "plain Spark SQL",
+        harness.javaWithCluster(SqlQueries.class, HEAP, "spark", tables).measurements(),
         Goal.NO_SLOWER,
         Goal.faster(2));
   }
