@@ -41,9 +41,16 @@ final class Stages {
     return Rows.of(withoutPlan(frame(rows)).queryExecution().commandExecuted());
   }
 
-  /** The rows, computed now and kept. */
+  /**
+   * The rows, computed now and kept. They get no more partitions than a shuffle gives, since each
+   * union of them with themselves doubles that number.
+   */
   Dataset<Row> kept(Rows rows) {
-    return withoutPlan(checkpoint.apply(frame(rows)));
+    int partitions =
+        Math.max(
+            session.sessionState().conf().numShufflePartitions(),
+            session.sparkContext().defaultParallelism());
+    return withoutPlan(checkpoint.apply(frame(rows).coalesce(partitions)));
   }
 
   /** A later limit cannot see a sort in an earlier stage, so sorted rows go on in one partition. */

@@ -1,10 +1,14 @@
 package dev.millrace.engine.spark.tune;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.millrace.api.MillraceException;
 import dev.millrace.api.optimize.Terms;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.plan.ScalarFunction;
 import dev.millrace.api.plan.Term;
+import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -24,6 +28,11 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
   private static final long BYTES_PER_PARTITION = 32L << 20;
   private static final long BYTES_PER_SMALL_ROW = 256;
   private static final int GROWTH = 4;
+
+  /** A task is serialized by recursion, through each of Spark's operators down to a shuffle. */
+  private static final int MOST_OPERATORS_IN_A_TASK = 200;
+
+  private static final int OPERATORS_TO_MOVE_ROWS = 6;
 
   private static final Map<String, String> ONE_TASK =
       Map.of(
@@ -57,13 +66,12 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
   public static QuerySettings of(Plan plan, Sizes sizes, SparkSession session) {
     List<Plan> nodes = plan.nodes();
     if (session.sessionState().conf().contains(PARTITIONS)
-        || nodes.stream().noneMatch(QuerySettings::movesRows)) {
+        || nodes.stream().noneMatch(node -> movesRows(node) || node instanceof Plan.Union)) {
       return NONE;
     }
     double rows = 0;
     long bytes = 0;
     for (Plan node : nodes) {
-
       if (node instanceof Plan.Leaf leaf) {
         Optional<Sizes.Size> size = sizes.of(leaf);
         if (size.isEmpty()) {
@@ -82,6 +90,7 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
     if (rows < (double) smallRows
         && bytes / BYTES_PER_SMALL_ROW < smallRows
         && !mayGrow
+        && longestChain(nodes) <= MOST_OPERATORS_IN_A_TASK
         && nodes.stream().noneMatch(QuerySettings::callsLambda)) {
       return new QuerySettings(true, ONE_TASK);
     }
@@ -113,6 +122,20 @@ public record QuerySettings(boolean isSmall, Map<String, String> settings) {
         || node instanceof Plan.Aggregate
         || node instanceof Plan.Window
         || node instanceof Plan.Sort;
+  }
+
+  /** About how many of Spark's operators follow one another. */
+  private static int longestChain(List<Plan> nodes) {
+    IdentityHashMap<Plan, Integer> lengths = new IdentityHashMap<>();
+    for (Plan node : nodes) {
+      int below =
+          node.inputs().stream()
+              .mapToInt(input -> requireNonNull(lengths.get(input)))
+              .max()
+              .orElse(0);
+      lengths.put(node, below + (movesRows(node) ? OPERATORS_TO_MOVE_ROWS : 1));
+    }
+    return Collections.max(lengths.values());
   }
 
   private static boolean mayMultiply(Plan node, Sizes sizes) {

@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The large plans for which Spark spends seconds on generating code. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
@@ -49,6 +51,23 @@ class LargePlansIT {
             .limit(2),
         348L,
         347L);
+  }
+
+  /** The shorter chain is about the longest that Spark runs as one task. */
+  @ParameterizedTest
+  @ValueSource(ints = {28, 60})
+  void rowsAreGroupedAgainAndAgain(int times) {
+    assertLastColumn(
+        repeat(
+            times,
+            TWO_ROWS.withColumn("text", lit("a")).select("id", "text", "n"),
+            (frame, i) ->
+                frame
+                    .withColumn("id", col("id").plus(1))
+                    .groupBy("id")
+                    .agg(max("text").as("text"), sum(N.plus(1)).as("n"))),
+        (long) times,
+        times + 10L);
   }
 
   @Test
