@@ -16,10 +16,16 @@ public final class MillraceQueries {
   public static void main(String[] arguments) throws Exception {
     try (Millrace millrace =
         Tpch.over(Path.of(arguments[0]), Format.PARQUET).engine(arguments[1]).build()) {
+      startEngine(millrace);
       for (String query : Tpch.QUERIES) {
         measure(millrace, query, query);
       }
     }
+  }
+
+  /** The first timed query would else pay for that, as no peer's does. */
+  static void startEngine(Millrace millrace) {
+    Runs.requireSuccess(millrace.preview(RunOptions.ALL.selecting("q06")));
   }
 
   static void measure(Millrace millrace, String query, String label) throws Exception {

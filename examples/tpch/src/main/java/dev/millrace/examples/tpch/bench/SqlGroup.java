@@ -2,7 +2,6 @@ package dev.millrace.examples.tpch.bench;
 
 import dev.millrace.examples.tpch.Tpch;
 import dev.millrace.runtime.Millrace;
-import dev.millrace.runtime.RunOptions;
 import dev.millrace.runtime.export.Format;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -51,9 +50,7 @@ public final class SqlGroup {
     try (Millrace frames = Tpch.over(tables, Format.PARQUET).engine(arguments[1]).build();
         Millrace sql = Tpch.inSql(tables, Format.PARQUET).engine(arguments[1]).build()) {
       List<Millrace> forms = new ArrayList<>(List.of(frames, sql));
-      // Whichever form went first would else pay for starting the engine.
-      forms.forEach(
-          form -> Runs.requireSuccess(form.preview(RunOptions.ALL.selecting(Tpch.QUERIES.get(0)))));
+      forms.forEach(MillraceQueries::startEngine);
       for (String query : Tpch.QUERIES) {
         for (Millrace form : forms) {
           MillraceQueries.measure(form, query, form.equals(sql) ? query + " sql" : query);
