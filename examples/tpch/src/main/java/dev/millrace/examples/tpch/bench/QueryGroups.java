@@ -8,7 +8,7 @@ final class QueryGroups {
   private static final String ALL = "22 TPC-H queries";
   private static final int HEAP = 4;
   private static final int SMALL_HEAP = 1;
-  private static final int LARGE_HEAP = 16;
+  private static final int LARGE_HEAP = 8;
 
   private QueryGroups() {}
 
