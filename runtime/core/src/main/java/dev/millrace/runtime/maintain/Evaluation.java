@@ -10,6 +10,7 @@ import dev.millrace.api.optimize.Optimizer;
 import dev.millrace.api.plan.Plan;
 import dev.millrace.api.spi.MemorySource;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -18,15 +19,36 @@ import java.util.function.UnaryOperator;
  * Evaluates the plans of one refresh.
  *
  * @param retain computes a plan once and keeps its rows in the engine
+ * @param expectsManyRows whether results are likely to be too large to bring here
  */
-public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
+public record Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain, boolean expectsManyRows) {
   private static final int MOST_ROWS_HERE = 100_000;
+
+  public Evaluation(Evaluator evaluator, UnaryOperator<Plan> retain) {
+    this(evaluator, retain, false);
+  }
+
+  /** For the plans that follow these changes. */
+  Evaluation following(Collection<InputChange> changes) {
+    return new Evaluation(
+        evaluator,
+        retain,
+        expectsManyRows
+            || changes.stream().anyMatch(change -> change.leastRows() > MOST_ROWS_HERE));
+  }
 
   /**
    * Computes a plan once, for several readers. Few rows come here, where no query is needed to see
    * them.
    */
   Plan retained(Plan plan) {
+    if (expectsManyRows && inMemory(plan).isEmpty()) {
+      // This costs a small query more, where a failed try to bring them would repeat the large one.
+      Plan held = retain.apply(plan);
+      return collected(new Plan.Limit(held, 0, MOST_ROWS_HERE + 1), MOST_ROWS_HERE)
+          .<Plan>map(Plan.Scan::new)
+          .orElse(held);
+    }
     return collected(plan, MOST_ROWS_HERE)
         .<Plan>map(Plan.Scan::new)
         .orElseGet(() -> retain.apply(plan));

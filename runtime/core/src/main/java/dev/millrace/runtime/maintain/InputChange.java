@@ -1,5 +1,6 @@
 package dev.millrace.runtime.maintain;
 
+import dev.millrace.api.optimize.Estimate;
 import dev.millrace.api.spi.Source;
 import org.jspecify.annotations.Nullable;
 
@@ -12,5 +13,11 @@ import org.jspecify.annotations.Nullable;
 public record InputChange(Source before, Source added, @Nullable Source removed) {
   public long bytes() {
     return added.estimatedBytes() + (removed == null ? 0 : removed.estimatedBytes());
+  }
+
+  /** About how many rows must have come or gone, however many were only rewritten. */
+  double leastRows() {
+    return Math.abs(
+        Estimate.of(added).rows() - (removed == null ? 0 : Estimate.of(removed).rows()));
   }
 }

@@ -31,6 +31,10 @@ public final class Refresh {
     long changedBytes() {
       return changes.values().stream().mapToLong(InputChange::bytes).sum();
     }
+
+    Evaluation following(Evaluation evaluation) {
+      return evaluation.following(changes.values());
+    }
   }
 
   /**
@@ -142,7 +146,10 @@ public final class Refresh {
   private Refresh patching(Since last, Analysis analysis) {
     Patcher patcher = new Patcher(root, last.stored(), analysis, mode);
     return new Refresh(
-        this, last, evaluation -> new Outcome(patcher.patch(evaluation), null, Map.of(), Set.of()));
+        this,
+        last,
+        evaluation ->
+            new Outcome(patcher.patch(last.following(evaluation)), null, Map.of(), Set.of()));
   }
 
   public boolean maintains() {
@@ -222,7 +229,7 @@ public final class Refresh {
           helpers.read(last.build(), named.getKey(), summary.definition().schema());
       MemorySource after =
           analysis.of(summary.input()).changes()
-              ? summary.updated(before, analysis, evaluation, mode)
+              ? summary.updated(before, analysis, last.following(evaluation), mode)
               : before;
       changed |= !after.equals(before);
       tables.put(named.getKey(), after);

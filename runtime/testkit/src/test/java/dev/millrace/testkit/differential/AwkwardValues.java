@@ -135,7 +135,10 @@ record AwkwardValues(Dice dice) {
     boolean tame = dice.percent(55);
     int nulls = dice.oneOf(0, 15, 15, 40);
     List<String> texts = dice.pick(TEXTS);
-    return () -> dice.percent(nulls) ? null : value(type, tame || dice.percent(40), texts);
+    return () ->
+        dice.percent(nulls) || type.equals(Type.NULL)
+            ? null
+            : value(type, tame || dice.percent(40), texts);
   }
 
   Object value(Type type) {
