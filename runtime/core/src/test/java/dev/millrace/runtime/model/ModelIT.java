@@ -5,7 +5,10 @@ import static org.junit.jupiter.api.DynamicTest.dynamicTest;
 import dev.millrace.runtime.model.Step.Kind;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,18 +33,24 @@ class ModelIT {
           List.of(RUN, Step.of(Kind.RENAME_DATASET, 0)));
 
   @TempDir Path folder;
+  private final ExecutorService threads =
+      Executors.newFixedThreadPool(Runtime.getRuntime().availableProcessors());
 
-  @TestFactory
-  Stream<DynamicTest> randomHistories() {
-    return Explorer.seeds(200)
-        .mapToObj(
-            seed ->
-                dynamicTest(
-                    "seed " + seed, () -> inMemory().checkEveryWayOn(History.random(seed))));
+  @AfterEach
+  void stop() {
+    threads.shutdownNow();
   }
 
   @TestFactory
-  Stream<DynamicTest> crashBeforeAndAfterEveryWrite() {
+  List<DynamicTest> randomHistories() {
+    return Explorer.seeds(200)
+        .mapToObj(
+            seed -> started("seed " + seed, () -> inMemory().checkEveryWayOn(History.random(seed))))
+        .toList();
+  }
+
+  @TestFactory
+  List<DynamicTest> crashBeforeAndAfterEveryWrite() {
     return Stream.of(Shape.values())
         .flatMap(
             shape ->
@@ -49,9 +58,15 @@ class ModelIT {
                     .map(steps -> new History(new Code(shape, 1, true, false), false, steps)))
         .map(
             history ->
-                dynamicTest(
+                started(
                     history.toString(),
-                    () -> inMemory().checkEveryMoment(history, RUN, Step.of(Kind.ANSWER, 0))));
+                    () -> inMemory().checkEveryMoment(history, RUN, Step.of(Kind.ANSWER, 0))))
+        .toList();
+  }
+
+  /** Histories share nothing, so they are played side by side. */
+  private DynamicTest started(String name, Runnable check) {
+    return dynamicTest(name, threads.submit(check)::get);
   }
 
   private Explorer inMemory() {
