@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class GeneratorTest extends ProjectTestBase {
+class GeneratorIT extends ProjectTestBase {
 
   @BeforeEach
   void start() {
