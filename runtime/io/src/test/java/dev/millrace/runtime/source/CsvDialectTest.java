@@ -56,6 +56,12 @@ class CsvDialectTest extends FolderFixture {
   }
 
   @Test
+  void aLastRowWhoseOtherCellsAreSpacesIsNoNote() {
+    assertThat(folder.csv("id, name\n7, ann\nx, \n"))
+        .containsExactly(row("7", "ann"), row("x", null));
+  }
+
+  @Test
   void unnamedAndRepeatedColumnsGetNames() {
     assertThat(folder.read(folder.write("a.csv", ",a,A,a_2\nr,x,y,z\n")).schema().names())
         .containsExactly("column1", "a", "A_2", "a_2_2");

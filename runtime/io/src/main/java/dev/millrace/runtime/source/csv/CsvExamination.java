@@ -5,13 +5,10 @@ import dev.millrace.runtime.source.column.Examiner;
 import dev.millrace.runtime.source.column.Sample;
 import dev.millrace.runtime.source.column.Sign;
 import dev.millrace.runtime.source.value.DecimalMark;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
-import java.util.List;
 
 /** One pass over a CSV file's first rows, to see what its columns hold. */
-final class CsvExamination implements CsvParser.Cells {
+final class CsvExamination {
   /** A spreadsheet adds up exact amounts, and saves them rounded. */
   private static final double ROUNDING = 1e-3;
 
@@ -21,10 +18,6 @@ final class CsvExamination implements CsvParser.Cells {
   private final Evidence[] columns;
   private final CsvRows rows;
   private final double[] sums;
-
-  /** The row's cells, held back while it may prove bad. */
-  private final List<char[]> held = new ArrayList<>();
-
   private final BitSet unquoted = new BitSet();
   private boolean hasGap;
   private boolean holdsSum;
@@ -38,7 +31,7 @@ final class CsvExamination implements CsvParser.Cells {
             layout.options(), layout.hasSemicolons() ? DecimalMark.COMMA : DecimalMark.POINT);
     this.columns = layout.names().stream().map(all::field).toArray(Evidence[]::new);
     this.sums = new double[columns.length];
-    this.rows = new CsvRows(layout, 0, layout.file().size(), this);
+    this.rows = new CsvRows(layout, 0, layout.file().size(), this::examine);
   }
 
   Sample run(long characters) {
@@ -48,7 +41,6 @@ final class CsvExamination implements CsvParser.Cells {
       long totalsLine = 0;
       boolean firstWasTyped = false;
       while (rows.characters() <= characters || (count == 0 && !hasBadRows)) {
-        held.clear();
         if (!rows.next()) {
           rows.refuseTotals(totalsLine);
           isWhole = true;
@@ -56,9 +48,6 @@ final class CsvExamination implements CsvParser.Cells {
         } else if (rows.bad() != null) {
           hasBadRows = true;
           continue;
-        }
-        for (int index = 0; index < held.size(); index++) {
-          examine(index, held.get(index), 0, held.get(index).length);
         }
         totalsLine =
             rows.saysTotal() && count > 0 && (hasGap || firstWasTyped || holdsSum)
@@ -83,30 +72,25 @@ final class CsvExamination implements CsvParser.Cells {
     return keepsQuotes;
   }
 
-  @Override
-  public void add(int index, char[] text, int from, int to, boolean literal) {
-    if (!literal && from < to) {
-      unquoted.set(index);
-    }
-    keepsQuotes |= !literal && to - from > 1 && text[from] == '"' && text[to - 1] == '"';
-    if (layout.options().setsBadRowsAside()) {
-      held.add(Arrays.copyOfRange(text, from, to));
-    } else {
-      examine(index, text, from, to);
-    }
-  }
-
-  private void examine(int index, char[] text, int from, int to) {
-    if (index == 0) {
-      hasGap = false;
-      holdsSum = false;
-    }
-    hasGap |= from == to;
-    double value = examiner.cell(columns[index], text, from, to, rows.line());
-    if (rows.saysTotal()) {
-      holdsSum |= value != 0 && Math.abs(sums[index] - value) <= Math.abs(value) * ROUNDING;
-    } else {
-      sums[index] += value;
+  private void examine(CsvRecord record) {
+    char[] text = record.text();
+    long line = rows.line();
+    hasGap = false;
+    holdsSum = false;
+    for (int cell = 0; cell < columns.length; cell++) {
+      int from = record.start(cell);
+      int to = record.end(cell);
+      if (from < to && !record.isLiteral(cell)) {
+        unquoted.set(cell);
+        keepsQuotes |= to - from > 1 && text[from] == '"' && text[to - 1] == '"';
+      }
+      hasGap |= from == to;
+      double value = examiner.cell(columns[cell], text, from, to, line);
+      if (rows.saysTotal()) {
+        holdsSum |= value != 0 && Math.abs(sums[cell] - value) <= Math.abs(value) * ROUNDING;
+      } else {
+        sums[cell] += value;
+      }
     }
   }
 

@@ -77,38 +77,45 @@ final class CsvHead {
   /** Whether no quote stands apart from its separator. */
   private boolean parse(String text) {
     List<String> unquoted = new ArrayList<>();
-    List<String> cells = new ArrayList<>();
-    CsvParser parser =
-        CsvParser.of(
-            new StringReader(text),
-            dialect,
-            (index, chars, from, to, literal) -> {
-              String cell = Chars.strip(new String(chars, from, to - from));
-              cells.add(cell);
-              unquoted.add(literal ? "" : cell);
-              startsQuoted |= literal && isFirstRow;
-              hasNullMark |= !literal && cell.equals("\\N");
-            });
+    CsvRecord record = new CsvRecord();
+    CsvParser parser = CsvParser.of(new StringReader(text), dialect, record);
     // A row is kept once the next one starts, so the last, which may be cut short, never is.
     Row last = null;
     isFirstRow = true;
     try {
       while (rows.size() < ROWS && parser.next()) {
         keep(last, parser.line());
+        List<String> cells = cells(record, unquoted);
         boolean isRule =
             cells.stream().allMatch(CsvHead::mayBeRule) && isRule(String.join(" ", cells));
-        last = new Row((int) parser.line(), 0, isRule ? List.of() : List.copyOf(cells));
+        last = new Row((int) parser.line(), 0, isRule ? List.of() : cells);
         isFirstRow = false;
-        cells.clear();
       }
     } catch (MalformedRow e) {
       keep(last, parser.line());
+      cells(record, unquoted);
       problem = e.getMessage();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
     return !CsvParser.TEXT_AFTER_QUOTE.equals(problem)
         && unquoted.stream().noneMatch(cell -> cell.indexOf(dialect.quoting().quote()) == 0);
+  }
+
+  /** A record's cells without their spaces. Notes how they are quoted. */
+  private List<String> cells(CsvRecord record, List<String> unquoted) {
+    List<String> cells = new ArrayList<>();
+    for (int index = 0; index < record.size(); index++) {
+      String cell = Chars.strip(record.string(index));
+      cells.add(cell);
+      if (record.isLiteral(index)) {
+        startsQuoted |= isFirstRow;
+      } else {
+        unquoted.add(cell);
+        hasNullMark |= cell.equals("\\N");
+      }
+    }
+    return cells;
   }
 
   /** Whether a line only draws a border, as database tools and reports do. */

@@ -6,10 +6,10 @@ import dev.millrace.runtime.source.column.FileSpelling;
 import dev.millrace.runtime.source.file.TextFile;
 import dev.millrace.runtime.source.option.SourceException;
 import dev.millrace.runtime.source.option.SourceOptions;
+import dev.millrace.runtime.source.text.MalformedRow;
 import dev.millrace.runtime.source.text.TextLayout;
 import java.io.IOException;
 import java.io.Serializable;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -71,41 +71,32 @@ record CsvLayout(
 
   @Override
   public Rows open(long from, long to, Schema known, Map<String, ColumnReader> readers) {
-    return new Conversion(this, from, to, readers).rows;
+    @Nullable ColumnReader[] byCell = names.stream().map(readers::get).toArray(ColumnReader[]::new);
+    return new CsvRows(this, from, to, record -> convert(record, byCell));
   }
 
-  private static final class Conversion implements CsvParser.Cells {
-    private final CsvLayout layout;
-    private final @Nullable ColumnReader[] readers;
-    private final boolean semicolons;
-    private final CsvRows rows;
-
-    Conversion(CsvLayout layout, long from, long to, Map<String, ColumnReader> byName) {
-      this.layout = layout;
-      readers = new ColumnReader[layout.names.size()];
-      Arrays.setAll(readers, index -> byName.get(layout.names.get(index)));
-      semicolons = layout.hasSemicolons();
-      rows = new CsvRows(layout, from, to, this);
-    }
-
-    @Override
-    public void add(int index, char[] text, int from, int to, boolean literal) {
-      ColumnReader reader = readers[index];
+  private void convert(CsvRecord record, @Nullable ColumnReader[] readers) {
+    char[] text = record.text();
+    boolean semicolons = hasSemicolons();
+    for (int cell = 0; cell < readers.length; cell++) {
+      ColumnReader reader = readers[cell];
       if (reader == null) {
-        return;
+        continue;
       }
-      if (!literal && (from == to || layout.isNullMark(text, from, to))) {
+      int from = record.start(cell);
+      int to = record.end(cell);
+      if ((from == to || isNullMark(text, from, to)) && !record.isLiteral(cell)) {
         reader.addNull();
       } else if (semicolons && reader.isUnclear(text, from, to)) {
-        rows.refuse(
+        throw new MalformedRow(
             "column '"
                 + reader.column().name()
                 + "': "
-                + SourceException.quote(new String(text, from, to - from))
+                + SourceException.quote(record.string(cell))
                 + " "
                 + FileSpelling.UNCLEAR_MARK);
       } else if (!reader.add(text, from, to)) {
-        rows.refuse(reader.misfit(new String(text, from, to - from)));
+        throw new MalformedRow(reader.misfit(record.string(cell)));
       }
     }
   }

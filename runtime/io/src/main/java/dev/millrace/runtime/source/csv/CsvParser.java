@@ -6,13 +6,6 @@ import java.io.Reader;
 
 /** Parts text into records and cells. Text that is not CSV is a {@link MalformedRow}. */
 interface CsvParser {
-  /** Takes cells, whose characters are valid only during the call. */
-  @FunctionalInterface
-  interface Cells {
-    /** A cell that is {@code literal} was quoted or escaped, so it is text even if it is empty. */
-    void add(int index, char[] text, int from, int to, boolean literal);
-  }
-
   String TEXT_AFTER_QUOTE =
       "text follows a closing quote. A quote inside a quoted cell must be doubled. If the file escapes quotes, or has no quoting, set the option 'escape' or 'quote'.";
   String UNCLOSED_QUOTE =
@@ -21,15 +14,14 @@ interface CsvParser {
       "a cell is longer than the limit of "
           + Limits.CELL_CHARACTERS
           + " characters. Is a quote left open?";
-  String MANY_CELLS = "the row has more than the limit of " + Limits.COLUMNS + " cells.";
 
-  static CsvParser of(Reader text, Dialect dialect, Cells cells) {
+  static CsvParser of(Reader text, Dialect dialect, CsvRecord cells) {
     return dialect.quoting().escapes() == Quoting.Escapes.NOWHERE
         ? new StandardCsvParser(text, dialect, cells)
         : new EscapingCsvParser(text, dialect, cells);
   }
 
-  /** Hands over the next record's cells, of which an empty line has none. */
+  /** Fills the parser's record with the next one's cells, of which an empty line has none. */
   boolean next() throws IOException;
 
   /** The line, from 1, on which the last record starts. */

@@ -9,18 +9,17 @@ import dev.millrace.runtime.source.text.TextSource;
 import dev.millrace.runtime.source.value.Chars;
 import java.io.IOException;
 import java.io.Reader;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The data rows in a range of a CSV file. Empty ones are passed over, and ragged ones are bad. */
-final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
+final class CsvRows implements TextLayout.Rows {
   private static final List<String> TOTALS =
       List.of("total", "totals", "grand total", "subtotal", "sum");
-  private static final char[] NO_TEXT = {};
 
   private final CsvLayout layout;
   private final long from;
@@ -29,31 +28,21 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
   private final boolean trims;
   private final boolean skipsTotals;
   private final boolean checksLineBreaks;
-  private final CsvParser.Cells cells;
+  private final Consumer<CsvRecord> taker;
+  private final CsvRecord record = new CsvRecord();
   private final Reader text;
   private final RepeatedHeader headers;
-  private final FooterNotes footer = new FooterNotes();
+  private final FooterNotes footer;
   private final CsvParser parser;
 
-  /** The row's first cells, held back for as long as the row may prove empty. */
-  private final List<String> blanks = new ArrayList<>();
-
-  private boolean started;
   private boolean saysTotal;
-  private boolean skipped;
-  private boolean overflows;
-  private int count;
-  private int lastFilled;
-  private @Nullable String problem;
   private @Nullable BadRow bad;
-
-  /** How many cells go on as they are, once the row is known to be data. */
-  private int untouched;
 
   /** The line of the latest row, if that row says "Total". */
   private long totalLine;
 
-  CsvRows(CsvLayout layout, long from, long to, CsvParser.Cells cells) {
+  /** The taker gets each row with at least a cell for each column, and may find it malformed. */
+  CsvRows(CsvLayout layout, long from, long to, Consumer<CsvRecord> taker) {
     SourceOptions options = layout.options();
     this.layout = layout;
     this.from = from;
@@ -66,7 +55,7 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
             && width > 1
             && Quoting.isOftenUnquoted(layout.dialect().separator())
             && layout.dialect().quoting().quote() != SourceOptions.NONE;
-    this.cells = cells;
+    this.taker = taker;
     try {
       Reader range = layout.file().open(from, to);
       range.skip(from == 0 ? layout.start().characters() : 0);
@@ -74,11 +63,12 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
     } catch (IOException e) {
       throw layout.file().failure(e);
     }
-    headers = new RepeatedHeader(layout, this);
+    headers = new RepeatedHeader(layout);
+    footer = new FooterNotes(width);
     parser =
         options.setsBadRowsAside()
-            ? new EscapingCsvParser(text, layout.dialect(), this)
-            : CsvParser.of(text, layout.dialect(), this);
+            ? new EscapingCsvParser(text, layout.dialect(), record)
+            : CsvParser.of(text, layout.dialect(), record);
   }
 
   private static boolean saysTotal(char[] text, int from, int to) {
@@ -95,16 +85,16 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
     bad = null;
     try {
       do {
-        if (!readRecord()) {
+        if (!parser.next()) {
           refuseLastRows();
           return false;
         }
-      } while (!started || skipped);
-      endRow();
+      } while (!isData());
+      checkCells();
+      handOver();
     } catch (IOException e) {
       throw layout.file().failure(e);
     } catch (MalformedRow e) {
-      headers.reset();
       Optional<String> written =
           layout.options().setsBadRowsAside() && parser instanceof EscapingCsvParser keeping
               ? keeping.written()
@@ -118,44 +108,55 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
     return true;
   }
 
-  private boolean readRecord() throws IOException {
-    started = false;
-    skipped = false;
-    overflows = false;
-    problem = null;
-    count = 0;
-    lastFilled = 0;
-    untouched = 0;
-    blanks.clear();
-    if (!parser.next()) {
-      return false;
-    }
-    boolean isHeader = headers.endRow();
-    if (!started && !isHeader && layout.emptyLineIsNull()) {
-      started = true;
+  private boolean isData() {
+    boolean isHeader = headers.isIn(record);
+    int first = record.firstFilled();
+    if (!isHeader && first < record.size()) {
+      saysTotal = saysTotal(record.text(), record.start(first), record.end(first));
+      return !(skipsTotals && saysTotal);
+    } else if (!isHeader && layout.emptyLineIsNull()) {
       saysTotal = false;
-      count = 1;
-      cells.add(0, NO_TEXT, 0, 0, false);
-    } else if (!started) {
-      footer.emptyRow();
+      record.clear();
+      record.pad(1);
+      return true;
     }
-    return true;
+    footer.emptyRow();
+    return false;
   }
 
-  private void endRow() {
-    for (; count < width && layout.options().padsShortRows(); count++) {
-      cells.add(count, NO_TEXT, 0, 0, false);
+  private void checkCells() {
+    if (layout.options().padsShortRows()) {
+      record.pad(width);
     }
-    if (count < width || count > layout.maxCells() || overflows) {
+    boolean isRagged = record.size() < width || record.size() > layout.maxCells();
+    for (int cell = width; cell < record.size(); cell++) {
+      isRagged |= !record.isBlank(cell);
+    }
+    if (isRagged) {
       throw new MalformedRow(ragged());
-    } else if (problem != null) {
-      throw new MalformedRow(problem);
     }
+    for (int cell = 0; checksLineBreaks && cell < width; cell++) {
+      if (record.isLiteral(cell)) {
+        refuseSwallowedRows(cell, record.text(), record.start(cell), record.end(cell));
+      }
+    }
+  }
+
+  /** Notes below the table are judged as they are written, and only among rows that were taken. */
+  private void handOver() {
+    int firstFrom = record.start(0);
+    int firstTo = record.end(0);
+    int lastFilled = record.lastFilled();
+    if (trims) {
+      record.trim();
+    }
+    taker.accept(record);
     totalLine = saysTotal ? line() : 0;
-    footer.endRow(line(), lastFilled, width);
+    footer.row(line(), record.text(), firstFrom, firstTo, lastFilled);
   }
 
   private String ragged() {
+    int count = record.size();
     return "the row has "
         + count
         + (count == 1 ? " cell" : " cells")
@@ -212,20 +213,6 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
     }
   }
 
-  @Override
-  public void add(int index, char[] chars, int cellFrom, int cellTo, boolean quoted) {
-    if (quoted && checksLineBreaks) {
-      refuseSwallowedRows(index, chars, cellFrom, cellTo);
-    }
-    if (index < untouched) {
-      count = index + 1;
-      lastFilled = cellFrom < cellTo ? index : lastFilled;
-      cells.add(index, chars, cellFrom, cellTo, quoted);
-    } else if (!headers.holds(index, chars, cellFrom, cellTo, quoted)) {
-      take(index, chars, cellFrom, cellTo, quoted);
-    }
-  }
-
   /** In a file with no quoting, two stray quotes would make one cell of the rows between them. */
   private void refuseSwallowedRows(int index, char[] chars, int cellFrom, int cellTo) {
     int column = index;
@@ -238,51 +225,9 @@ final class CsvRows implements TextLayout.Rows, CsvParser.Cells {
       column = chars[at] == '\n' ? 0 : column + (chars[at] == layout.dialect().separator() ? 1 : 0);
     }
     if (hasLineBreak && column == index) {
-      refuse(
+      throw new MalformedRow(
           "a quoted cell spans lines that are whole rows by themselves. Set the option 'quote' to none if they are, or to '\"' if not.");
     }
-  }
-
-  /** Takes a cell of a row that is no header. */
-  void take(int index, char[] chars, int cellFrom, int cellTo, boolean quoted) {
-    count = index + 1;
-    if (!started) {
-      if (!quoted && Chars.start(chars, cellFrom, cellTo) == cellTo) {
-        blanks.add(cellFrom == cellTo ? "" : new String(chars, cellFrom, cellTo - cellFrom));
-        return;
-      }
-      started = true;
-      saysTotal = saysTotal(chars, cellFrom, cellTo);
-      skipped = skipsTotals && saysTotal;
-      untouched = skipped || trims ? 0 : width;
-      for (int blank = 0; blank < blanks.size(); blank++) {
-        pass(blank, blanks.get(blank).toCharArray(), 0, blanks.get(blank).length(), false);
-      }
-    }
-    pass(index, chars, cellFrom, cellTo, quoted);
-  }
-
-  private void pass(int index, char[] chars, int cellFrom, int cellTo, boolean quoted) {
-    if (skipped) {
-      return;
-    }
-    lastFilled = cellFrom < cellTo ? index : lastFilled;
-    if (index == 0) {
-      footer.firstCell(chars, cellFrom, cellTo);
-    }
-    if (index >= width) {
-      overflows |= Chars.start(chars, cellFrom, cellTo) < cellTo;
-    } else if (trims && !quoted) {
-      int start = Chars.start(chars, cellFrom, cellTo);
-      cells.add(index, chars, start, Chars.end(chars, start, cellTo), false);
-    } else {
-      cells.add(index, chars, cellFrom, cellTo, quoted);
-    }
-  }
-
-  /** Fails the row at its end, unless it is ragged, which would be the deeper cause. */
-  void refuse(String reason) {
-    problem = problem == null ? reason : problem;
   }
 
   /** The row's line, counted from the start of the range. */

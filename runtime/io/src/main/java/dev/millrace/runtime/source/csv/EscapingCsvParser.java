@@ -19,7 +19,7 @@ final class EscapingCsvParser implements CsvParser {
   private final Reader text;
   private final Dialect dialect;
   private final Quoting quoting;
-  private final Cells cells;
+  private final CsvRecord cells;
 
   /** Holds the current record from {@code start} on. Other positions are counted from there. */
   private char[] buffer = new char[8192];
@@ -34,7 +34,7 @@ final class EscapingCsvParser implements CsvParser {
   private long line = 1;
   private long characters;
 
-  EscapingCsvParser(Reader text, Dialect dialect, Cells cells) {
+  EscapingCsvParser(Reader text, Dialect dialect, CsvRecord cells) {
     this.text = text;
     this.dialect = dialect;
     this.quoting = dialect.quoting();
@@ -49,18 +49,16 @@ final class EscapingCsvParser implements CsvParser {
     }
     start += at;
     at = 0;
+    cells.clear();
     if (peek() == END) {
       return false;
     }
     int cellStart = 0;
     try {
-      for (int index = 0; index > 0 ? skip(dialect.separator()) : !atLineEnd(); index++) {
+      while (cells.size() > 0 ? skip(dialect.separator()) : !atLineEnd()) {
         cellStart = at;
-        if (index >= Limits.COLUMNS) {
-          throw new MalformedRow(MANY_CELLS);
-        }
         readCell();
-        cells.add(index, cell, 0, length, literal);
+        cells.add(cell, 0, length, literal);
       }
     } catch (MalformedRow e) {
       at = cellStart;

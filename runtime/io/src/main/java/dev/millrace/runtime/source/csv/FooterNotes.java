@@ -9,13 +9,12 @@ import java.util.regex.Pattern;
  * rows.
  */
 final class FooterNotes {
-  private static final int KEPT_CHARACTERS = 80;
+  private static final int CHARACTERS_SEEN = 80;
   private static final Pattern NOTE =
       Pattern.compile(
           "(?is)[*#\u00a9].*|.*:( .*)?|(\\S+ ){3,}.*\\.|(sources?|notes?|generated|exported|printed|created|downloaded|copyright|confidential|end of|page \\d+)\\b.*");
 
-  private final char[] first = new char[KEPT_CHARACTERS];
-  private int length;
+  private final int width;
   private boolean aboveIsNumber;
   private boolean isApart;
   private boolean hasInnerGaps;
@@ -24,27 +23,27 @@ final class FooterNotes {
   private int rows;
   private boolean hasNote;
 
-  void firstCell(char[] text, int from, int to) {
-    length = Math.min(to - from, KEPT_CHARACTERS);
-    System.arraycopy(text, from, first, 0, length);
+  FooterNotes(int width) {
+    this.width = width;
   }
 
   void emptyRow() {
     isApart = true;
   }
 
-  /** Ends a row whose cells after {@code lastFilled} are empty. */
-  void endRow(long rowLine, int lastFilled, int width) {
-    boolean isNumber = length > 0 && Chars.isDigit(first[0]);
+  /** A row with its first cell's text, whose cells after {@code lastFilled} are empty. */
+  void row(long rowLine, char[] text, int from, int to, int lastFilled) {
+    int length = Math.min(to - from, CHARACTERS_SEEN);
+    boolean isNumber = length > 0 && Chars.isDigit(text[from]);
     if (hasRows && length > 0 && lastFilled < Math.min(2, width - 1)) {
       boolean standsOut =
           (isApart && !hasInnerGaps)
               || (aboveIsNumber
-                  && Character.isLetter(first[0])
-                  && !NullWords.isNull(first, 0, length));
+                  && Character.isLetter(text[from])
+                  && !NullWords.isNull(text, from, from + length));
       if (hasNote
           || (lastFilled == 0 && standsOut)
-          || NOTE.matcher(new String(first, 0, length).strip()).matches()) {
+          || NOTE.matcher(new String(text, from, length).strip()).matches()) {
         line = hasNote ? line : rowLine;
         hasNote = true;
         rows++;
@@ -57,7 +56,6 @@ final class FooterNotes {
     aboveIsNumber = isNumber;
     hasRows = true;
     isApart = false;
-    length = 0;
   }
 
   /** How many of the last rows look like notes. */

@@ -3,21 +3,17 @@ package dev.millrace.runtime.source.csv;
 import dev.millrace.runtime.source.file.TextFile;
 import dev.millrace.runtime.source.text.MalformedRow;
 import dev.millrace.runtime.source.value.Chars;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 
-/**
- * Takes out the headers and byte order marks that joining files leaves among the rows. A row's
- * cells are held back for as long as each is one of the header's names.
- */
+/** Finds the headers and byte order marks that joining files leaves among the rows. */
 final class RepeatedHeader {
   private static final String READ_APART =
       "If files were joined, read them from a folder instead. ";
 
-  private final CsvRows rows;
   private final List<String> header;
   private final boolean skips;
   private final Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
@@ -25,13 +21,8 @@ final class RepeatedHeader {
   /** Tells nearly every cell from the names without making a string of it. */
   private final BitSet shapes = new BitSet();
 
-  private final List<String> held = new ArrayList<>();
-  private final BitSet heldInQuotes = new BitSet();
-  private boolean marked;
-
-  RepeatedHeader(CsvLayout layout, CsvRows rows) {
+  RepeatedHeader(CsvLayout layout) {
     Boolean option = layout.options().skipsRepeatedHeaders();
-    this.rows = rows;
     this.header = Boolean.FALSE.equals(option) ? List.of() : layout.header();
     this.skips = Boolean.TRUE.equals(option) || layout.isHeaderUnmistakable();
     for (String name : header) {
@@ -65,41 +56,42 @@ final class RepeatedHeader {
     return from == to ? 0 : ((to - from) % 32 << 7) + Character.toLowerCase(text[from]) % 128;
   }
 
-  /** Keeps the cell for now, or else hands on those before it and returns false. */
-  boolean holds(int index, char[] text, int from, int to, boolean quoted) {
-    if (index != held.size()) {
+  /** Whether the record is the header again. It loses a byte order mark that it starts with. */
+  boolean isIn(CsvRecord record) {
+    if (record.size() == 0) {
       return false;
-    } else if (index == 0) {
-      marked = !quoted && from < to && text[from] == TextFile.BYTE_ORDER_MARK.charAt(0);
     }
-    int start = Chars.start(text, from, to);
-    int end = Chars.end(text, start, to);
-    if (marked
-        || (index > 0 && start == end)
-        || (shapes.get(shape(text, start, end))
-            && names.contains(new String(text, start, end - start)))) {
-      String cell = new String(text, from, to - from);
-      held.add(index == 0 && marked ? unmarked(cell) : cell);
-      heldInQuotes.set(index, quoted);
-      return true;
+    boolean marked =
+        !record.isLiteral(0)
+            && record.start(0) < record.end(0)
+            && record.text()[record.start(0)] == TextFile.BYTE_ORDER_MARK.charAt(0);
+    if (marked) {
+      record.shorten(0, unmarked(record.string(0)));
     }
-    release();
-    return false;
+    return !header.isEmpty() && (marked || hasOnlyNames(record)) && isHeader(record, marked);
   }
 
-  /** Hands on the row that has just ended, unless it is the header again, which it returns. */
-  boolean endRow() {
-    if (held.isEmpty()) {
-      return false;
+  private boolean hasOnlyNames(CsvRecord record) {
+    char[] text = record.text();
+    for (int cell = 0; cell < record.size(); cell++) {
+      int start = Chars.start(text, record.start(cell), record.end(cell));
+      int end = Chars.end(text, start, record.end(cell));
+      if ((cell == 0 || start < end)
+          && !(shapes.get(shape(text, start, end))
+              && names.contains(new String(text, start, end - start)))) {
+        return false;
+      }
     }
-    List<String> row = new ArrayList<>();
+    return true;
+  }
+
+  private boolean isHeader(CsvRecord record, boolean marked) {
+    List<String> row =
+        IntStream.range(0, record.size()).mapToObj(record::string).map(Chars::strip).toList();
     Set<String> words = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (String cell : held) {
-      row.add(Chars.strip(cell));
-    }
     words.addAll(row);
-    if (header.isEmpty() || words.equals(Set.of(""))) {
-      release();
+    if (words.equals(Set.of(""))) {
+      return false;
     } else if (!repeats(row, header)) {
       if (marked || words.containsAll(names)) {
         throw new MalformedRow(
@@ -107,31 +99,13 @@ final class RepeatedHeader {
                 + READ_APART
                 + "If the row is data, set the option 'repeatedHeaders' to keep.");
       }
-      release();
-    } else if (skips || marked) {
-      held.clear();
-      return true;
-    } else if (row.containsAll(header)) {
+      return false;
+    } else if (!skips && !marked && row.containsAll(header)) {
       throw new MalformedRow(
           "the row repeats the header. "
               + READ_APART
               + "Or set the option 'repeatedHeaders' to skip or keep.");
-    } else {
-      release();
     }
-    return false;
-  }
-
-  private void release() {
-    for (int index = 0; index < held.size(); index++) {
-      char[] text = held.get(index).toCharArray();
-      rows.take(index, text, 0, text.length, heldInQuotes.get(index));
-    }
-    held.clear();
-  }
-
-  /** Forgets a row that was malformed. */
-  void reset() {
-    held.clear();
+    return skips || marked;
   }
 }

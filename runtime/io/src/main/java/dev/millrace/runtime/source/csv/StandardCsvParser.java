@@ -14,15 +14,15 @@ import java.io.Reader;
 import java.io.UncheckedIOException;
 import java.util.Iterator;
 
-/** FastCSV's records as ranges of its buffer. */
+/** FastCSV's records. */
 final class StandardCsvParser extends AbstractBaseCsvCallbackHandler<Boolean> implements CsvParser {
 
-  private final Cells cells;
+  private final CsvRecord cells;
   private final Iterator<Boolean> records;
   private long characters;
   private long rowStart;
 
-  StandardCsvParser(Reader text, Dialect dialect, Cells cells) {
+  StandardCsvParser(Reader text, Dialect dialect, CsvRecord cells) {
     this.cells = cells;
     this.records =
         CsvReader.builder()
@@ -41,6 +41,7 @@ final class StandardCsvParser extends AbstractBaseCsvCallbackHandler<Boolean> im
   @Override
   public boolean next() throws IOException {
     rowStart = characters;
+    cells.clear();
     try {
       return records.hasNext() && records.next();
     } catch (UncheckedIOException e) {
@@ -75,10 +76,7 @@ final class StandardCsvParser extends AbstractBaseCsvCallbackHandler<Boolean> im
 
   @Override
   protected void handleField(int index, char[] text, int from, int length, boolean quoted) {
-    if (index >= Limits.COLUMNS) {
-      throw new MalformedRow(MANY_CELLS);
-    }
-    cells.add(index, text, from, from + length, quoted);
+    cells.add(text, from, length, quoted);
   }
 
   @Override

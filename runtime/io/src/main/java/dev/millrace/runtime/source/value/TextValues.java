@@ -40,7 +40,7 @@ public final class TextValues {
       nulls = new boolean[codes.length];
     }
     nulls[rows] = true;
-    addEntry(offsets[entries]);
+    addEntry(offsets[entries], 0);
   }
 
   /** Adds the text, unless it is not valid UTF-16. */
@@ -49,31 +49,33 @@ public final class TextValues {
     byte[] bytes = data;
     int start = offsets[entries];
     int all = 0;
+    int hash = 0;
     for (int i = 0; i < to - from; i++) {
       char character = text[from + i];
       bytes[start + i] = (byte) character;
       all |= character;
+      hash = hash * 31 + character;
     }
     if (all < 0x80) {
-      addEntry(start + to - from);
+      addEntry(start + to - from, hash);
       return true;
     }
     String value = new String(text, from, to - from);
     byte[] encoded = value.getBytes(UTF_8);
     makeRoom(encoded.length);
     System.arraycopy(encoded, 0, data, start, encoded.length);
-    addEntry(start + encoded.length);
+    addEntry(start + encoded.length, hash);
     return all < Character.MIN_SURROGATE || value.equals(new String(encoded, UTF_8));
   }
 
   /** Makes a row of the bytes that lie between the last entry and {@code end}. */
-  private void addEntry(int end) {
+  private void addEntry(int end, int hash) {
     if (repeats && slots == null && rows >= ROWS_BEFORE_CODING) {
       slots = new short[SLOTS];
     }
     if (slots != null) {
       int start = offsets[entries];
-      int slot = hash(start, end);
+      int slot = ((hash * 0x9E3779B9) >>> 16) % SLOTS;
       for (; slots[slot] != 0; slot = (slot + 1) % SLOTS) {
         int entry = slots[slot] - 1;
         if (holds(entry, start, end)) {
@@ -102,14 +104,6 @@ public final class TextValues {
       difference |= data[i] ^ data[i + shift];
     }
     return difference == 0;
-  }
-
-  private int hash(int from, int to) {
-    int hash = 0;
-    for (int i = from; i < to; i++) {
-      hash = hash * 31 + data[i];
-    }
-    return ((hash * 0x9E3779B9) >>> 16) % SLOTS;
   }
 
   private void makeRoom(int bytes) {
