@@ -21,7 +21,6 @@ class LargeFilesTest extends FolderFixture {
   private static final String FILLER = "x".repeat(1000);
 
   private Source read(String file, String head, IntFunction<String> line, String tail) {
-
     return folder.read(
         folder.write(
             file,
@@ -42,6 +41,14 @@ class LargeFilesTest extends FolderFixture {
             "\ufeffA \"title\n\nid,size,note\n",
             i -> i + ",5\",\"" + FILLER + "\n-1,a,b\n\"\"\n\"\n",
             "");
+    assertThat(firstColumn(source))
+        .isEqualTo(LongStream.range(0, ROWS).mapToObj(TestFolder::row).toList());
+  }
+
+  @Test
+  void aFileOfAFewMegabytesIsSplitToo() {
+    String note = "x".repeat(200);
+    Source source = read("a.jsonl", "", i -> "{\"id\":" + i + ",\"note\":\"" + note + "\"}\n", "");
     assertThat(firstColumn(source))
         .isEqualTo(LongStream.range(0, ROWS).mapToObj(TestFolder::row).toList());
   }

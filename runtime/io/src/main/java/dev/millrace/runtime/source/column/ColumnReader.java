@@ -162,7 +162,7 @@ public final class ColumnReader {
 
   /** As {@link #add}, for a number in JSON's own spelling. */
   public boolean addJsonNumber(char[] text, int from, int to) {
-    return (kind.isNumeric() && !options.isNullWord(text, from, to))
+    return (kind.isNumeric() && !(hasNullWords && options.isNullWord(text, from, to)))
         ? addPlainNumber(text, from, to, DecimalMark.UNKNOWN)
             || addNumber(text, from, to, DecimalMark.UNKNOWN, true)
         : add(text, from, to);

@@ -32,6 +32,10 @@ public final class Evidence {
   private final String name;
   private final Map<String, Evidence> fields = Column.byName();
   private final List<String> fieldNames = new ArrayList<>();
+
+  /** Saves comparing a key with others letter by letter, for each record. */
+  private final Map<String, Evidence> fieldsAsSpelt = new HashMap<>();
+
   private final Map<Sign, Example> examples = new HashMap<>();
 
   public Evidence() {
@@ -150,11 +154,18 @@ public final class Evidence {
 
   /** The evidence for a field, which is added if it is new. */
   public Evidence field(String field) {
+    Evidence known = fieldsAsSpelt.get(field);
+    return known != null ? known : fieldInAnyCase(field);
+  }
+
+  private Evidence fieldInAnyCase(String field) {
     return fields.computeIfAbsent(
         field,
         added -> {
+          Evidence evidence = new Evidence(added);
           fieldNames.add(added);
-          return new Evidence(added);
+          fieldsAsSpelt.put(added, evidence);
+          return evidence;
         });
   }
 

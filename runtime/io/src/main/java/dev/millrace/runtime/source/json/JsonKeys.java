@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds the column or field that an object's key stands for. Used by one thread. */
 final class JsonKeys {
   static final int UNKNOWN = -1;
+  static final int END = -2;
 
   private final Map<String, Integer> positions = Column.byName();
   private final Map<String, Integer> asWritten = new HashMap<>();
@@ -39,26 +40,24 @@ final class JsonKeys {
     lastPositions = new int[names.size() + 1];
   }
 
-  /** Reads an object's next key, if it has one. Jackson need not look up one that is expected. */
-  @Nullable String next(JsonParser parser, int before) throws IOException {
+  /**
+   * Reads the key that follows {@code before} different known keys of an object, and gives its
+   * position, {@link #UNKNOWN} or {@link #END}. Jackson need not look up a key that is expected.
+   */
+  int next(JsonParser parser, int before) throws IOException {
     SerializedString expected = lastKeys[before];
     if (expected == null) {
-      return parser.nextFieldName();
+      parser.nextToken();
+    } else if (parser.nextFieldName(expected)) {
+      return lastPositions[before];
     }
-    if (parser.nextFieldName(expected)) {
-      return expected.getValue();
-    }
-    return parser.hasToken(JsonToken.FIELD_NAME) ? parser.currentName() : null;
+    return parser.hasToken(JsonToken.FIELD_NAME) ? lookUp(parser.currentName(), before) : END;
   }
 
-  /** The position of a key that has {@code before} different known keys before it in its object. */
-  int position(String key, int before) {
-    SerializedString last = lastKeys[before];
-    if (last == null || !key.equals(last.getValue())) {
-      Integer position = asWritten.computeIfAbsent(key, positions::get);
-      lastKeys[before] = new SerializedString(key);
-      lastPositions[before] = position == null ? UNKNOWN : position;
-    }
+  private int lookUp(String key, int before) {
+    Integer position = asWritten.computeIfAbsent(key, positions::get);
+    lastKeys[before] = new SerializedString(key);
+    lastPositions[before] = position == null ? UNKNOWN : position;
     return lastPositions[before];
   }
 

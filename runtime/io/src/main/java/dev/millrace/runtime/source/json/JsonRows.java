@@ -93,8 +93,10 @@ final class JsonRows extends JsonRecords {
   void readRecord() throws IOException {
     long object = ++objects;
     int count = 0;
-    for (String key = row.keys.next(parser, 0); key != null; key = row.keys.next(parser, count)) {
-      Slot slot = row.parts.get(enter(row, object, key, count++));
+    for (int key = row.keys.next(parser, 0);
+        key != JsonKeys.END;
+        key = row.keys.next(parser, ++count)) {
+      Slot slot = enter(row, object, key);
       if (slot.reader == null) {
         parser.skipChildren();
       } else {
@@ -108,17 +110,19 @@ final class JsonRows extends JsonRecords {
     }
   }
 
-  /** Moves on to a key's value, and returns the key's position among its owner's parts. */
-  private int enter(Slot owner, long object, String key, int before) throws IOException {
-    int position = owner.keys.position(key, before);
+  /** Moves on to the value of the key at a position among its owner's parts. */
+  private Slot enter(Slot owner, long object, int position) throws IOException {
     if (position == JsonKeys.UNKNOWN) {
+      String key = parser.currentName();
       throw unknownKey(owner.reader == null ? key : owner.reader.column().name() + "." + key);
-    } else if (owner.parts.get(position).object == object) {
-      throw repeatedKey(key);
     }
-    owner.parts.get(position).object = object;
+    Slot part = owner.parts.get(position);
+    if (part.object == object) {
+      throw repeatedKey(parser.currentName());
+    }
+    part.object = object;
     parser.nextToken();
-    return position;
+    return part;
   }
 
   private void read(Slot slot) throws IOException {
@@ -187,11 +191,10 @@ final class JsonRows extends JsonRecords {
     @Nullable Object[] values = new Object[struct.parts.size()];
     long object = ++objects;
     int count = 0;
-    for (String key = struct.keys.next(parser, 0);
-        key != null;
-        key = struct.keys.next(parser, count)) {
-      int position = enter(struct, object, key, count++);
-      values[position] = value(struct.parts.get(position));
+    for (int key = struct.keys.next(parser, 0);
+        key != JsonKeys.END;
+        key = struct.keys.next(parser, ++count)) {
+      values[key] = value(enter(struct, object, key));
     }
     return Arrays.asList(values);
   }

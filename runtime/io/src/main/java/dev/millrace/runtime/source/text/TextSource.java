@@ -30,7 +30,9 @@ import org.jspecify.annotations.Nullable;
 public final class TextSource implements Source {
 
   public static final long EXAMINED_OF_ANY_FILE = 64 << 10;
-  private static final long SPLIT_BYTES = 16 << 20;
+  private static final long SMALLEST_SPLIT = 2 << 20;
+  private static final long LARGEST_SPLIT = 16 << 20;
+  private static final int WANTED_SPLITS = 16;
 
   /**
    * One file.
@@ -138,13 +140,13 @@ public final class TextSource implements Source {
     parts.add(new Part(layout, columns, constants));
   }
 
-  private List<Long> rowStarts(TextLayout layout) {
+  private List<Long> rowStarts(TextLayout layout, long splitBytes) {
     long size = layout.file().size();
     try {
       // After a bad row, only reading on from it tells where the next one starts.
-      return size <= SPLIT_BYTES || options.setsBadRowsAside()
+      return size <= splitBytes || options.setsBadRowsAside()
           ? List.of()
-          : layout.rowStarts(size / (size / SPLIT_BYTES + 1) + 1);
+          : layout.rowStarts(size / (size / splitBytes + 1) + 1);
     } catch (IOException e) {
       throw layout.file().failure(e);
     }
@@ -170,12 +172,14 @@ public final class TextSource implements Source {
 
   @Override
   public List<Split> splits(ScanRequest request) {
-    return InParallel.map(parts, part -> splits(part, request.columns())).stream()
+    long splitBytes =
+        Math.max(SMALLEST_SPLIT, Math.min(LARGEST_SPLIT, estimatedBytes() / WANTED_SPLITS));
+    return InParallel.map(parts, part -> splits(part, request.columns(), splitBytes)).stream()
         .flatMap(List::stream)
         .toList();
   }
 
-  private List<Split> splits(Part part, List<Integer> wanted) {
+  private List<Split> splits(Part part, List<Integer> wanted, long splitBytes) {
     List<TextSplit.Output> outputs =
         wanted.stream()
             .map(
@@ -185,7 +189,8 @@ public final class TextSource implements Source {
             .toList();
     List<Long> ends =
         new ArrayList<>(
-            rowStarts.computeIfAbsent(part.layout.file(), file -> rowStarts(part.layout)));
+            rowStarts.computeIfAbsent(
+                part.layout.file(), file -> rowStarts(part.layout, splitBytes)));
     ends.add(part.layout.file().size());
     List<Split> splits = new ArrayList<>();
     long from = 0;
