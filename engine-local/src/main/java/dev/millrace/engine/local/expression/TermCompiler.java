@@ -33,8 +33,7 @@ enum TermCompiler {
       return new Constant(literal);
     }
     if (term instanceof Term.Lambda lambda) {
-      RowFunction body = values -> lambda.body().apply(Arrays.asList(values));
-      return new Application(term, arguments(term), Loop.NONE, body, Application.Nulls.PASSED);
+      return new LambdaApplication(lambda, arguments(term));
     }
     return this == ROWS && PerEntry.suits(term) ? new PerEntry(term) : call((Term.Call) term);
   }

@@ -7,9 +7,13 @@ import dev.millrace.engine.local.vector.Slices;
 import dev.millrace.engine.local.vector.Vectors;
 import dev.millrace.engine.local.vector.Words;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 
 /** Distinct byte strings, numbered from 0 in the order in which they were added. */
 final class TextSet {
+  /** From this many bytes on, the processor's checksum instruction is the fastest hash. */
+  private static final int LONG_TEXT = 32;
+
   private byte[] data = new byte[64];
   private int[] offsets = new int[16];
   private int size;
@@ -34,13 +38,9 @@ final class TextSet {
     long[] work = new long[hashes.length];
     for (int from = 0; from < values.size(); from += hashes.length) {
       int count = Math.min(hashes.length, values.size() - from);
-      for (int i = 0; i < count; i++) {
-        hashes[i] = hash(text, slices.start(from + i), slices.end(from + i));
-      }
+      hashAll(slices, from, count, hashes);
       slots.candidates(hashes, count, work, numbers, from);
-      for (int i = 0; i < count; i++) {
-        work[i] = data[Math.min(data.length - 1, offsets[Math.max(0, numbers[from + i])])];
-      }
+      fetchCandidates(numbers, from, count, work);
       for (int i = 0; i < count; i++) {
         int row = from + i;
         int start = slices.start(row);
@@ -53,6 +53,27 @@ final class TextSet {
           numbers[row] = numberOf(text, start, end, hashes[i], add);
         }
       }
+    }
+  }
+
+  private static void hashAll(Slices slices, int from, int count, int[] hashes) {
+    CRC32C checksum = new CRC32C();
+    for (int i = 0; i < count; i++) {
+      int start = slices.start(from + i);
+      int end = slices.end(from + i);
+      if (end - start < LONG_TEXT) {
+        hashes[i] = hash(slices.data(), start, end);
+      } else {
+        checksum.reset();
+        checksum.update(slices.data(), start, end - start);
+        hashes[i] = Slots.finish(checksum.getValue());
+      }
+    }
+  }
+
+  private void fetchCandidates(int[] numbers, int from, int count, long[] firstBytes) {
+    for (int i = 0; i < count; i++) {
+      firstBytes[i] = data[Math.min(data.length - 1, offsets[Math.max(0, numbers[from + i])])];
     }
   }
 
@@ -91,15 +112,6 @@ final class TextSet {
   private static int hash(byte[] text, int from, int to) {
     long hash = (long) to - from;
     int at = from;
-    if (to - from >= 4 * Long.BYTES) {
-      // Two chains of multiplications run side by side.
-      long other = 0;
-      for (; at <= to - 2 * Long.BYTES; at += 2 * Long.BYTES) {
-        hash = Slots.mix(hash, Words.at(text, at));
-        other = Slots.mix(other, Words.at(text, at + Long.BYTES));
-      }
-      hash = Slots.mix(Slots.mix(hash, 0), other);
-    }
     for (; at <= to - Long.BYTES; at += Long.BYTES) {
       hash = Slots.mix(hash, Words.at(text, at));
     }
