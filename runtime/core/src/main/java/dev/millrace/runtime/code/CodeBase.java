@@ -24,10 +24,22 @@ import org.jspecify.annotations.Nullable;
  * class folders or in the jar of a pipeline, and is followed method by method.
  */
 final class CodeBase {
+  /** A kind of file that code can look up by name. */
+  enum Content {
+    CLASSES,
+    RESOURCES;
+
+    boolean includes(String entry) {
+      return this == CLASSES
+          ? (entry.endsWith(".class") || entry.startsWith("META-INF/services/"))
+          : (!entry.endsWith(".class") && !entry.endsWith(".java"));
+    }
+  }
+
   /** A pipeline's jar with more entries than this has libraries packed into it. */
   private static final int PACKED_JAR_ENTRIES = 1000;
 
-  final Archives archives = new Archives();
+  private final Archives archives = new Archives();
 
   /** By jar, the packages of the pipelines in it, cut to their first two names. */
   private final Map<Path, Set<String>> pipelineJars = new HashMap<>();
@@ -36,6 +48,7 @@ final class CodeBase {
   private final Map<Class<?>, Map<String, Optional<Class<?>>>> loaded = new HashMap<>();
   private final Map<Class<?>, Optional<Path>> homes = new HashMap<>();
   private final Map<List<Object>, String> libraries = new HashMap<>();
+  private final Map<List<Object>, String> userFiles = new HashMap<>();
 
   CodeBase(Collection<Class<?>> pipelineClasses) {
     for (Class<?> type : pipelineClasses) {
@@ -118,11 +131,15 @@ final class CodeBase {
     return Digest.of(jars);
   }
 
-  /** The class folders and pipeline jars that the class's loader has. */
-  List<Path> userPath(Class<?> type) {
+  /** A hash of the wanted files for each class folder and pipeline jar of the class's loader. */
+  List<String> userFiles(Class<?> type, Content wanted) {
     return Stream.concat(home(type).stream(), classPath(type).stream())
         .filter(entry -> Files.isDirectory(entry) || pipelineJars.containsKey(entry))
         .distinct()
+        .map(
+            entry ->
+                userFiles.computeIfAbsent(
+                    List.of(entry, wanted), key -> archives.hash(entry, wanted::includes)))
         .toList();
   }
 

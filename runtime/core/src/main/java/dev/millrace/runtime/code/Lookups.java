@@ -5,7 +5,6 @@ import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Opcodes;
@@ -53,7 +52,7 @@ final class Lookups {
     if (RESOURCE_CALLS.contains(call.name())) {
       String name = literalName(caller, index, call);
       if (name == null || call.name().equals("getBundle") || !addResource(user, name)) {
-        addFiles(user, entry -> !entry.endsWith(".class") && !entry.endsWith(".java"));
+        addFiles(user, CodeBase.Content.RESOURCES);
       }
     } else if (REFLECTION.contains(qualified)
         || (call.owner().equals("java/lang/invoke/MethodHandles$Lookup")
@@ -75,7 +74,7 @@ final class Lookups {
 
   /** Takes in all of the user's code, where there is no telling which part counts. */
   void addClasses(Class<?> user) {
-    addFiles(user, entry -> entry.endsWith(".class") || entry.startsWith("META-INF/services/"));
+    addFiles(user, CodeBase.Content.CLASSES);
   }
 
   /** The first argument, when it is text and every argument is one constant. */
@@ -107,10 +106,8 @@ final class Lookups {
     return found;
   }
 
-  private void addFiles(Class<?> user, Predicate<String> wanted) {
+  private void addFiles(Class<?> user, CodeBase.Content wanted) {
     findings.add("jars", codeBase.neighbours(user));
-    codeBase
-        .userPath(user)
-        .forEach(entry -> findings.add("files", codeBase.archives.hash(entry, wanted)));
+    codeBase.userFiles(user, wanted).forEach(hash -> findings.add("files", hash));
   }
 }

@@ -7,9 +7,10 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -50,8 +51,11 @@ final class Reach {
   private final HiddenInputs hiddenInputs;
   private final @Nullable TransformDefinition transform;
   private final Set<Object> seen = new HashSet<>();
-  private final Set<UserClass> instantiated = new LinkedHashSet<>();
   private final Set<String> calledSignatures = new HashSet<>();
+
+  /** By signature, the methods of classes with objects that no call has reached yet. */
+  private final Map<String, List<Body>> uncalled = new HashMap<>();
+
   private final Deque<Body> open = new ArrayDeque<>();
 
   /** The fields with collections that the method being examined has read so far. */
@@ -125,7 +129,7 @@ final class Reach {
         .findFirst()
         .ifPresent(this::add);
     if (!method.name().equals("<init>") && calledSignatures.add(method.signature())) {
-      instantiated.forEach(type -> addIfVirtual(type.methods.get(method.signature())));
+      uncalled.getOrDefault(method.signature(), List.of()).forEach(this::addIfVirtual);
     }
   }
 
@@ -176,7 +180,6 @@ final class Reach {
                 .anyMatch(output -> output.delivery() == OutputSpec.Delivery.VALUE);
     Set<String> callbacks = callbacks(type);
     for (UserClass level : lineOf(type)) {
-      instantiated.add(level);
       boolean exposed = !level.declaresTransforms() && (escapes || level.type.isRecord());
       if (!level.declaresTransforms()) {
         findings.add("shape", hasher.shape(level));
@@ -188,14 +191,15 @@ final class Reach {
                 || callbacks.contains(name)
                 || (exposed && (escapes || level.fields.containsKey(name)))) {
               addIfVirtual(method);
+            } else {
+              uncalled.computeIfAbsent(signature, key -> new ArrayList<>()).add(method);
             }
           });
     }
   }
 
-  private void addIfVirtual(@Nullable Body method) {
-    if (method != null
-        && !method.isStatic()
+  private void addIfVirtual(Body method) {
+    if (!method.isStatic()
         && (method.access & Opcodes.ACC_PRIVATE) == 0
         && !method.member.name().equals("<init>")) {
       add(method);
