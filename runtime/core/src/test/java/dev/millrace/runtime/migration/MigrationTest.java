@@ -20,7 +20,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What the migration does to the files. {@link FixturesTest} has what runs do afterwards. */
+/** What the migration does to the files. {@link FixturesIT} has what runs do afterwards. */
 class MigrationTest {
   @TempDir Path folder;
 

@@ -36,7 +36,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every warehouse of format 1 opens, is current where it was, and goes on to the right rows. */
-class FixturesTest {
+class FixturesIT {
   @TempDir Path folder;
   private final List<String> logged = new CopyOnWriteArrayList<>();
   private Fixture fixture;

@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Ways in which Delta loses or doubles rows for those who are not careful, on real tables. */
-class StorageCasesTest extends ProjectTestBase {
+class StorageCasesIT extends ProjectTestBase {
 
   private Outsider outsider;
 
