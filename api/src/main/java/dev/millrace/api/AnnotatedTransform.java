@@ -103,7 +103,7 @@ final class AnnotatedTransform {
       builder.output(new OutputSpec(name, OutputSpec.Delivery.FRAME, store));
     } else {
       OutputSpec value = new OutputSpec(name, OutputSpec.Delivery.VALUE, null);
-      builder.output(value).valueTypes.put(value, ParamSpec.boxed(type));
+      builder.output(value).outputTypes.put(value.name(), ParamSpec.boxed(type));
     }
   }
 
@@ -207,7 +207,7 @@ final class AnnotatedTransform {
       frames.add(type);
     }
     InputSpec spec = new InputSpec(unused(name), ref, delivery, input.snapshot(), input.changes());
-    builder.input(spec).valueTypes.put(spec, type);
+    builder.input(spec).inputTypes.put(spec.name(), type);
     return arguments -> arguments.input(spec.name(), type);
   }
 

@@ -26,7 +26,8 @@ public final class TransformBuilder {
   final Set<String> depends = new LinkedHashSet<>();
   final List<InputSpec> inputs = new ArrayList<>();
   final List<OutputSpec> outputs = new ArrayList<>();
-  final Map<Object, Class<?>> valueTypes = new HashMap<>();
+  final Map<String, Class<?>> inputTypes = new HashMap<>();
+  final Map<String, Class<?>> outputTypes = new HashMap<>();
   final Map<DatasetName, Map<String, String>> columnDescriptions = new HashMap<>();
   final List<ParamSpec> params = new ArrayList<>();
   final List<CheckSpec> checks = new ArrayList<>();
@@ -243,7 +244,7 @@ public final class TransformBuilder {
     if (outputs.isEmpty() && !noResult) {
       done.output(new OutputSpec(name, OutputSpec.Delivery.FRAME, null));
     }
-    if (compute.equals(MISSING)) {
+    if (MISSING.equals(compute)) {
       done.problem("it has no work to do. Give the builder compute(arguments -> ...).");
     }
     for (DatasetName described : columnDescriptions.keySet()) {
@@ -276,7 +277,8 @@ public final class TransformBuilder {
     copy.depends.addAll(depends);
     copy.inputs.addAll(inputs);
     copy.outputs.addAll(outputs);
-    copy.valueTypes.putAll(valueTypes);
+    copy.inputTypes.putAll(inputTypes);
+    copy.outputTypes.putAll(outputTypes);
     columnDescriptions.forEach(
         (dataset, columns) -> copy.columnDescriptions.put(dataset, new LinkedHashMap<>(columns)));
     copy.params.addAll(params);

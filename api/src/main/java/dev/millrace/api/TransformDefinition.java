@@ -75,12 +75,12 @@ public final class TransformDefinition {
 
   /** The Java type of an input that is a value and not a frame. */
   public Class<?> valueType(InputSpec input) {
-    return declared.valueTypes.getOrDefault(input, Object.class);
+    return declared.inputTypes.getOrDefault(input.name(), Object.class);
   }
 
   /** The Java type of an output that is a value and not a frame. */
   public Class<?> valueType(OutputSpec output) {
-    return declared.valueTypes.getOrDefault(output, Object.class);
+    return declared.outputTypes.getOrDefault(output.name(), Object.class);
   }
 
   public List<ParamSpec> params() {

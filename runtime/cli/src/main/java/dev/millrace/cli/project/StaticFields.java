@@ -8,31 +8,36 @@ import org.objectweb.asm.FieldVisitor;
 import org.objectweb.asm.Opcodes;
 
 /** Finds the static fields in which a class could carry something from one run to the next. */
-final class StaticFields extends ClassVisitor {
-  private boolean found;
-
-  private StaticFields() {
-    super(Opcodes.ASM9);
-  }
+final class StaticFields {
+  private StaticFields() {}
 
   /** Whether a class in a folder or jar has a static field that is no compile-time constant. */
   static boolean areIn(Path entry) {
-    StaticFields fields = new StaticFields();
+    Finder finder = new Finder();
     ClassPaths.forEachClass(
-        entry, bytes -> new ClassReader(bytes).accept(fields, ClassReader.SKIP_CODE));
-    return fields.found;
+        entry, bytes -> new ClassReader(bytes).accept(finder, ClassReader.SKIP_CODE));
+    return finder.found;
   }
 
-  @Override
-  public @Nullable FieldVisitor visitField(
-      int access,
-      String name,
-      String descriptor,
-      @Nullable String signature,
-      @Nullable Object constant) {
-    found |=
-        constant == null
-            && (access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_STATIC;
-    return null;
+  /** A method reference to a visitor's method would keep ASM out of Java 17's class archive. */
+  private static final class Finder extends ClassVisitor {
+    private boolean found;
+
+    Finder() {
+      super(Opcodes.ASM9);
+    }
+
+    @Override
+    public @Nullable FieldVisitor visitField(
+        int access,
+        String name,
+        String descriptor,
+        @Nullable String signature,
+        @Nullable Object constant) {
+      found |=
+          constant == null
+              && (access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == Opcodes.ACC_STATIC;
+      return null;
+    }
   }
 }

@@ -42,7 +42,6 @@ record Reasons(Situation situation, Request request, Build last) {
 
   /** Why it runs with nothing new to append. */
   Optional<String> staleness() {
-
     if (last.recipe().isKnown() && Recipes.changesChecks(last.recipe(), situation)) {
       return Optional.of("its checks changed");
     }

@@ -9,6 +9,7 @@ import dev.millrace.runtime.store.Fork;
 import dev.millrace.runtime.store.InputPosition;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -135,7 +136,7 @@ record TableInput(
   }
 
   private long committed(long version) {
-    return table.commitsAfter(version - 1).map(all -> all.get(0).time().toEpochMilli()).orElse(-1L);
+    return table.timeOf(version).map(Instant::toEpochMilli).orElse(-1L);
   }
 
   /**

@@ -38,14 +38,22 @@ record CommitFile(LogFolder log, long version, Location file, String text) {
         properties = TableMetadata.of(line.get("metaData")).properties();
       }
     }
-    long time = info.get("inCommitTimestamp").number(info.get("timestamp").number(-1));
     return new TableCommit(
         version,
-        Instant.ofEpochMilli(time < 0 ? modified() : time),
+        timeOf(info),
         info.get("operation").text(),
         List.copyOf(added),
         List.copyOf(removed),
         properties);
+  }
+
+  Instant time() {
+    return timeOf(action("commitInfo"));
+  }
+
+  private Instant timeOf(LogJson info) {
+    long time = info.get("inCommitTimestamp").number(info.get("timestamp").number(-1));
+    return Instant.ofEpochMilli(time < 0 ? modified() : time);
   }
 
   private static boolean changesData(LogJson action) {

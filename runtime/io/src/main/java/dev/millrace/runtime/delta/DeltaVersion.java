@@ -8,6 +8,7 @@ import dev.millrace.api.spi.Source;
 import dev.millrace.runtime.table.TableCommit;
 import dev.millrace.runtime.table.TableVersion;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -116,6 +117,13 @@ final class DeltaVersion implements TableVersion {
     List<TableCommit> commits =
         commits(LongStream.rangeClosed(earlier + 1, version).boxed().toList());
     return commits.size() == version - earlier ? Optional.of(commits) : Optional.empty();
+  }
+
+  @Override
+  public Optional<Instant> timeOf(long earlier) {
+    return log.hasCommits(earlier - 1, version)
+        ? log.commit(earlier).map(CommitFile::time)
+        : Optional.empty();
   }
 
   @Override

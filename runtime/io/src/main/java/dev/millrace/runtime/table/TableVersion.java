@@ -4,6 +4,7 @@ import dev.millrace.api.frame.Schema;
 import dev.millrace.api.spi.DataFile;
 import dev.millrace.api.spi.Descriptions;
 import dev.millrace.api.spi.Source;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,6 +60,11 @@ public interface TableVersion {
    * all of them.
    */
   Optional<List<TableCommit>> commitsAfter(long version);
+
+  /** When this version or an earlier one was committed, if the log reaches back to it. */
+  default Optional<Instant> timeOf(long version) {
+    return commitsAfter(version - 1).map(commits -> commits.get(0).time());
+  }
 
   /** The commits that the log still has, up to this one, oldest first. */
   List<TableCommit> history();
