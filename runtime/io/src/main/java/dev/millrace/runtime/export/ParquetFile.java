@@ -25,6 +25,9 @@ final class ParquetFile implements BatchWriter {
   /** A row group's values are held until it is encoded, beside the pages that they become. */
   private static final long GROUP_BYTES = Math.min(64 << 20, Runtime.getRuntime().maxMemory() / 8);
 
+  /** A page that stays in the processor's cache is written sooner, and compresses as well. */
+  private static final int PAGE_BYTES = 1 << 18;
+
   private final ParquetFileWriter file;
   private final List<ColumnChunk> columns = new ArrayList<>();
   private final InOrder chunks = new InOrder();
@@ -58,6 +61,7 @@ final class ParquetFile implements BatchWriter {
   static ParquetProperties properties() {
     return ParquetProperties.builder()
         .withValuesWriterFactory(new DefaultV1ValuesWriterFactory())
+        .withPageSize(PAGE_BYTES)
         .build();
   }
 
