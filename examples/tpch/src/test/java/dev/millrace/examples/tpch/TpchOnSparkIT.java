@@ -11,9 +11,9 @@ class TpchOnSparkIT {
   void everyQueryMatchesItsAnswer(@TempDir Path data) throws IOException {
     TpchData.write(data, TpchAnswers.SCALE, Format.PARQUET);
 
-    TpchTest.assertAnswers(data, Format.PARQUET, "spark", Tpch.QUERIES);
+    TpchIT.assertAnswers(data, Format.PARQUET, "spark", Tpch.QUERIES);
     // So that these small tables get the plans of large ones.
-    TpchTest.assertAnswers(
+    TpchIT.assertAnswers(
         Tpch.inSql(data, Format.PARQUET)
             .baseFolder(data)
             .engineSetting("spark", "spark.millrace.smallRows", "0"),

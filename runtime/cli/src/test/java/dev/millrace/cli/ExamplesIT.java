@@ -11,7 +11,7 @@ import java.util.List;
 import org.apache.spark.sql.SparkSession;
 import org.junit.jupiter.api.Test;
 
-class ExamplesTest extends CommandTestBase {
+class ExamplesIT extends CommandTestBase {
   private static final List<String> HEAVY =
       List.of(
           "org.apache.spark.",

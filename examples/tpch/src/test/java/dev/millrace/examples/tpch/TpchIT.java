@@ -18,7 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class TpchTest {
+class TpchIT {
   @TempDir static Path data;
 
   @BeforeAll

@@ -35,7 +35,7 @@ import org.apache.spark.SparkContext;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
-class TuningTest {
+class TuningIT {
   private static final int LARGE = 150_000;
 
   private final Engine<?> engine = new SparkEngineProvider().open(EngineRequest.defaults());
