@@ -7,6 +7,7 @@ import dev.millrace.runtime.source.column.Sign;
 import dev.millrace.runtime.source.option.SourceOptions;
 import dev.millrace.runtime.source.text.MalformedRow;
 import dev.millrace.runtime.source.value.Chars;
+import dev.millrace.runtime.source.value.Limits;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -77,7 +78,7 @@ final class CsvHead {
   /** Whether no quote stands apart from its separator. */
   private boolean parse(String text) {
     List<String> unquoted = new ArrayList<>();
-    CsvRecord record = new CsvRecord();
+    CsvRecord record = new CsvRecord(Limits.COLUMNS);
     CsvParser parser = CsvParser.of(new StringReader(text), dialect, record);
     // A row is kept once the next one starts, so the last, which may be cut short, never is.
     Row last = null;

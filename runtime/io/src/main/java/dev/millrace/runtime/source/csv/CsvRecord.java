@@ -10,6 +10,10 @@ import java.util.Arrays;
  * between them, the JIT compiler takes the parser and each user of cells apart, and much sooner.
  */
 final class CsvRecord {
+  /** Enough to tell whether a cell beyond the table is blank, or a name. */
+  private static final int KEPT_OF_SURPLUS_CELL = 256;
+
+  private final int wholeCells;
   private char[] text = new char[256];
   private int length;
   private int[] starts = new int[16];
@@ -17,12 +21,26 @@ final class CsvRecord {
   private boolean[] literal = new boolean[16];
   private int size;
 
+  /** Cells after the first {@code wholeCells} may be cut short. */
+  CsvRecord(int wholeCells) {
+    this.wholeCells = wholeCells;
+  }
+
   void clear() {
     length = 0;
     size = 0;
   }
 
   void add(char[] cell, int from, int count, boolean isLiteral) {
+    if (size < wholeCells) {
+      append(cell, from, count, isLiteral);
+    } else {
+      int start = Chars.start(cell, from, from + count);
+      append(cell, start, Math.min(from + count - start, KEPT_OF_SURPLUS_CELL), isLiteral);
+    }
+  }
+
+  private void append(char[] cell, int from, int count, boolean isLiteral) {
     if (size == starts.length || length + count > text.length) {
       grow(count);
     }

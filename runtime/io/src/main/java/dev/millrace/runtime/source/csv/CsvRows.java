@@ -29,7 +29,7 @@ final class CsvRows implements TextLayout.Rows {
   private final boolean skipsTotals;
   private final boolean checksLineBreaks;
   private final Consumer<CsvRecord> taker;
-  private final CsvRecord record = new CsvRecord();
+  private final CsvRecord record;
   private final Reader text;
   private final RepeatedHeader headers;
   private final FooterNotes footer;
@@ -56,6 +56,7 @@ final class CsvRows implements TextLayout.Rows {
             && Quoting.isOftenUnquoted(layout.dialect().separator())
             && layout.dialect().quoting().quote() != SourceOptions.NONE;
     this.taker = taker;
+    this.record = new CsvRecord(layout.maxCells());
     try {
       Reader range = layout.file().open(from, to);
       range.skip(from == 0 ? layout.start().characters() : 0);
