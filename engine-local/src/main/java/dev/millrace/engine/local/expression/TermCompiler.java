@@ -33,7 +33,9 @@ enum TermCompiler {
       return new Constant(literal);
     }
     if (term instanceof Term.Lambda lambda) {
-      return new LambdaApplication(lambda, arguments(term));
+      RowFunction body = values -> lambda.body().apply(Arrays.asList(values));
+      return new Application(
+          term, arguments(term), new LambdaLoop(lambda), body, Application.Nulls.PASSED);
     }
     return this == ROWS && PerEntry.suits(term) ? new PerEntry(term) : call((Term.Call) term);
   }
